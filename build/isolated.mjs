@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { projectDir } from './paths.mjs';
+import { obtainBrowser } from './programs.mjs';
+import './build.mjs';
+
+// `node build/isolated.mjs SCRIPT [ARG…]` builds the app, then runs a script with a scratch home and none of
+// the user's variables, so that no test, benchmark or screenshot can reach the machine's own Claude.
+
+const PASSED_ON = [
+  'PATH',
+  'CI',
+  'TERM',
+  'NO_COLOR',
+  'DISPLAY',
+  'XAUTHORITY',
+  'SystemRoot',
+  'ComSpec',
+  'PATHEXT',
+  'TRANSCRIPT_SAMPLES',
+];
+
+const browser = await obtainBrowser();
+const scratch = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'cs-')));
+const [home, tmp] = [path.join(scratch, 'home'), path.join(scratch, 'tmp')];
+for (const dir of [home, tmp]) fs.mkdirSync(dir);
+
+const env = {
+  ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
+  HOME: home,
+  USERPROFILE: home,
+  TMPDIR: tmp,
+  TEMP: tmp,
+  TMP: tmp,
+  LANG: 'C.UTF-8',
+  TZ: 'UTC',
+  TEST_SCRATCH: scratch,
+  TEST_BROWSER: browser,
+};
+const child = spawn(process.execPath, process.argv.slice(2), { env, cwd: projectDir, stdio: 'inherit' });
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill());
+const [code] = await once(child, 'exit');
+fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+process.exitCode = code ?? 1;

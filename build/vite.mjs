@@ -1,0 +1,53 @@
+import react from '@vitejs/plugin-react';
+import { inProject, projectDir } from './paths.mjs';
+
+/** @typedef {import('vite').InlineConfig} Config */
+
+/** @type {Config} */
+const common = { configFile: false, logLevel: 'warn' };
+
+/** @type {Config} */
+export const renderer = {
+  ...common,
+  root: inProject('renderer'),
+  plugins: [react()],
+  build: {
+    outDir: inProject('dist/renderer'),
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 1000,
+    modulePreload: { polyfill: false },
+  },
+};
+
+/**
+ * Everything is bundled but Electron and the native SQLite module. Chunks stay in one flat folder,
+ * so that `../renderer` means the same from each of them.
+ * @param {Record<string, string>} entries
+ * @param {'es' | 'cjs'} format
+ * @returns {Config}
+ */
+function nodeBundle(entries, format) {
+  const extension = format === 'es' ? 'js' : 'cjs';
+  return {
+    ...common,
+    root: projectDir,
+    publicDir: false,
+    ssr: { noExternal: true },
+    build: {
+      ssr: true,
+      target: 'node20.19',
+      outDir: inProject('dist/electron'),
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, inProject(file)])),
+        external: ['electron', '@photostructure/sqlite'],
+        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `[name]-[hash].${extension}` },
+      },
+    },
+  };
+}
+
+export const backend = nodeBundle({ main: 'electron/main.ts', cli: 'electron/cli/main.ts' }, 'es');
+
+/** A sandboxed preload must be one CommonJS file. */
+export const preload = nodeBundle({ preload: 'electron/preload.ts' }, 'cjs');

@@ -1,0 +1,164 @@
+import type { Receipt } from '../../../shared/changes';
+import { groupBy } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
+import type { DesktopState, Overview } from '../../../shared/library';
+import { folderName } from '../../../shared/paths';
+import { explainSkips, type SkipKind, skipKindOf } from '../../../shared/skips';
+import type { SkippedRecord, TransferInput, TransferPreview } from '../../../shared/transfer';
+import { plural, stepAfterTransfer, titleOf } from '../../../shared/words';
+import { isoTime, table } from '../output';
+import { requireComplete, shortId, toRow } from '../rows';
+import type { Session } from '../session';
+
+export interface TransferFlags {
+  from?: string[];
+  to?: string;
+  create?: boolean;
+  session?: string[];
+  project?: string[];
+  excludeProject?: string[];
+  skipArchived?: boolean;
+  exact?: boolean;
+  update?: boolean;
+  includeMissing?: boolean;
+  undelete?: string[];
+  folder?: string[];
+  dryRun?: boolean;
+}
+
+const WAYS_OUT: Record<SkipKind, string> = {
+  current: 'Nothing needs doing.',
+  behind: 'Add --update to bring it up to date.',
+  conflict: 'Both stay as they are. Continue each in its own profile.',
+  damaged_there: 'Move the damaged file out of the destination, then transfer again.',
+  deleted: 'Add --undelete ID to bring it back.',
+  unreadable: 'Put back a good copy of the record.',
+  worktree_gone: 'Add --include-missing to continue in the main repository.',
+  folder_gone: 'Add --folder OLD=NEW to say where the project is now.',
+  archived: 'Leave out --skip-archived.',
+  excluded: 'Leave out --exclude-project.',
+  newer_copy: 'Transfer the newer copy, with --from naming its profile if it is not included.',
+};
+
+function folderPair(text: string): { from: string; to: string } {
+  const [, from, to] = /^(.+?)=(.+)$/s.exec(text) ?? [];
+  if (!from || !to)
+    throw new AppError('invalid_input', `"${text}" is not a pair of folders.`, 'Write it as --folder OLD=NEW.');
+  return { from, to };
+}
+
+function requestOf({
+  session,
+  project,
+  excludeProject,
+  folder,
+  dryRun: _dryRun,
+  ...same
+}: TransferFlags): TransferInput {
+  return {
+    ...same,
+    sessions: session,
+    projects: project,
+    excludeProjects: excludeProject,
+    folders: folder?.map(folderPair),
+  };
+}
+
+function skippedRow({ row, skip }: SkippedRecord): Record<string, unknown> {
+  return {
+    ...toRow(row),
+    reason: skip.reason,
+    ...(skip.reason === 'already_in_destination' && { destinationCopy: skip.copy, conflict: skip.copy === 'conflict' }),
+    ...(skip.reason === 'deleted_in_destination' && { deletedAt: isoTime(skip.deletedAt) }),
+    ...(skip.reason === 'worktree_missing' && { missingFolder: skip.folder, mainRepository: skip.mainRepository }),
+    ...(skip.reason === 'newer_copy_exists' && { newerCopy: skip.newer.profileKey, newerId: skip.newer.id }),
+    remediation: WAYS_OUT[skipKindOf(skip)],
+  };
+}
+
+function nextStep(
+  preview: TransferPreview,
+  copied: number,
+  dryRun: boolean,
+  overview: Overview,
+  desktop: DesktopState,
+): string {
+  if (preview.items.length === 0) return 'Nothing to transfer.';
+  if (dryRun) return 'Run the same command without --dry-run to copy them.';
+  if (copied === 0) return 'Nothing was copied. Deal with the error, then run the command again.';
+  const isElsewhere = overview.signedIn?.profileId && overview.signedIn.profileId !== preview.to;
+  return stepAfterTransfer(desktop, overview.platform, isElsewhere ? preview.toName : null);
+}
+
+function skipLines(preview: TransferPreview, { profiles }: Overview): string[] {
+  const nameOf = (profileId: string): string => profiles.find(({ id }) => id === profileId)?.name ?? profileId;
+  return [...groupBy(preview.skipped, ({ skip }) => skipKindOf(skip))].flatMap(([kind, skipped]) => {
+    const { heading, why } = explainSkips(kind, skipped, preview.toName, nameOf);
+    const named =
+      kind === 'current'
+        ? []
+        : skipped.map(({ row }) => `  ${shortId(row.id)}  ${row.damage?.message ?? titleOf(row)}`);
+    return ['', `Skipped: ${heading}. ${why} ${WAYS_OUT[kind]}`, ...named];
+  });
+}
+
+export async function transfer({ call, output }: Session, flags: TransferFlags): Promise<void> {
+  const dryRun = flags.dryRun === true;
+  const { preview, receipt }: { preview: TransferPreview; receipt: Receipt | null } = dryRun
+    ? { preview: await call('transfer.preview', requestOf(flags)), receipt: null }
+    : await call('transfer.run', requestOf(flags));
+  const [overview, { desktop }] = await Promise.all([call('library.overview'), call('activity.get')]);
+
+  const items = new Map(preview.items.map((item) => [item.id, item]));
+  const unfinished = new Map(receipt?.items.filter(({ outcome }) => outcome !== 'done').map((item) => [item.id, item]));
+  const copied = preview.transferred.filter(({ itemId }) => !unfinished.has(itemId));
+  const notesOf = (itemId: string): string[] => items.get(itemId)?.notes.map(({ text }) => text) ?? [];
+  const next = nextStep(preview, copied.length, dryRun, overview, desktop);
+  const isGuess = flags.to === undefined && overview.signedIn?.certainty === 'guessed';
+  const warnings = [
+    ...(isGuess ? [`That ${preview.toName} is signed in is a guess. Use --to if it is wrong.`] : []),
+    ...preview.hazards.map(({ text }) => text),
+    ...[...overview.problems, ...(receipt?.warnings ?? [])].map(
+      ({ message, remediation }) => `${message} ${remediation}`,
+    ),
+  ];
+  const data = {
+    status: unfinished.size === 0 ? 'ok' : 'partial',
+    dryRun,
+    receipt: receipt?.id ?? null,
+    to: preview.toKey,
+    from: preview.from.map(({ key }) => key),
+    transferred: copied.map(({ itemId, row, droppedFields, transcriptMissing }) => ({
+      ...toRow(row),
+      action: items.get(itemId)?.action,
+      droppedFields,
+      transcriptMissing,
+      notes: notesOf(itemId),
+    })),
+    skipped: preview.skipped.map(skippedRow),
+    failed: preview.transferred.flatMap(({ itemId, row }) =>
+      unfinished.has(itemId) ? { ...toRow(row), problem: unfinished.get(itemId)?.problem } : [],
+    ),
+    warnings,
+    next,
+    appRunning: desktop !== 'stopped',
+  };
+  output.result(data, () => {
+    const rows = copied.map(({ itemId, row }) => [
+      shortId(row.id),
+      titleOf(row),
+      folderName(row.project ?? ''),
+      notesOf(itemId).join('; '),
+    ]);
+    return [
+      `${dryRun ? 'Would copy' : 'Copied'} ${plural(copied.length, 'session')} to ${preview.toName}.`,
+      ...(rows.length > 0 ? ['', ...table(['ID', 'TITLE', 'PROJECT', 'NOTES'], rows, 3)] : []),
+      ...skipLines(preview, overview),
+      '',
+      ...warnings,
+      next,
+      ...(receipt && copied.length > 0 ? [`To take it back: claude-sessions undo ${receipt.id}`] : []),
+    ];
+  });
+  requireComplete(receipt);
+}

@@ -1,0 +1,34 @@
+import { plural, titleOf, UNDO_SKIP_WORDS } from '../../../shared/words';
+import { requireComplete, shortId } from '../rows';
+import type { Session } from '../session';
+
+export async function undo(
+  { call, output }: Session,
+  named: string | undefined,
+  { dryRun = false }: { dryRun?: boolean },
+): Promise<void> {
+  const { preview, receipt } = dryRun
+    ? { preview: await call('undo.preview', { receipt: named }), receipt: null }
+    : await call('undo.run', { receipt: named });
+  const { desktop } = await call('activity.get');
+  const failed = receipt?.items.filter(({ outcome }) => outcome !== 'done') ?? [];
+  const failedIds = new Set(failed.map(({ id }) => id));
+  const undone = preview.items.filter(({ id }) => !failedIds.has(id));
+  const data = {
+    status: failed.length === 0 ? 'ok' : 'partial',
+    dryRun,
+    receipt: receipt?.id ?? null,
+    undoes: preview.receipt.id,
+    undone: undone.map(({ id, title, action }) => ({ id, title, action })),
+    skipped: preview.skipped.map(({ id, title, reason, file }) => ({ id, title, reason, file })),
+    failed: failed.map(({ id, title, problem }) => ({ id, title, problem })),
+    appRunning: desktop !== 'stopped',
+  };
+  output.result(data, () => [
+    `${dryRun ? 'Would undo' : 'Undid'} the copy of ${plural(undone.length, 'session')} to ${preview.receipt.profile.name}.`,
+    ...preview.skipped.map(
+      (item) => `Left alone: ${shortId(item.id)} ${titleOf(item)}. ${UNDO_SKIP_WORDS[item.reason]}`,
+    ),
+  ]);
+  requireComplete(receipt);
+}

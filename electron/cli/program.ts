@@ -1,0 +1,85 @@
+import { Command, InvalidArgumentError } from 'commander';
+import manual from '../../docs/cli.md?raw';
+import { version } from '../../package.json';
+import { history } from './commands/history';
+import { list } from './commands/list';
+import { sessions } from './commands/sessions';
+import { transfer } from './commands/transfer';
+import { undo } from './commands/undo';
+import type { Output } from './output';
+import { withSession } from './session';
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
+export function createProgram(output: Output): Command {
+  const program = new Command('claude-sessions')
+    .description('Find Claude Code conversations and move them between Claude Desktop accounts.')
+    .version(version)
+    .option('--json', 'print JSON (the default is a table on a terminal, YAML when piped)')
+    .configureHelp({ showGlobalOptions: true })
+    // Usage errors become the same envelope as every other error.
+    .configureOutput({ writeErr: () => {} })
+    .exitOverride();
+
+  program
+    .command('list')
+    .description('list the profiles, and say which is signed in')
+    .action(() => withSession(output, list));
+
+  program
+    .command('sessions')
+    .description('list the sessions of every profile, or of some')
+    .argument('[profile]', 'ACCOUNT or ACCOUNT/ORG; prefixes will do')
+    .action((profile) => withSession(output, (session) => sessions(session, profile)));
+
+  program
+    .command('transfer')
+    .description('copy sessions into a profile; the sources stay as they are')
+    .option('--from <profile>', 'a source, repeatable (default: every other profile)', repeated)
+    .option('--to <profile>', 'the destination (default: the signed-in profile)')
+    .option('--create', 'let --to be a whole ACCOUNT/ORG that Desktop has never used')
+    .option('--session <id>', 'only this session, repeatable', repeated)
+    .option('--project <dir>', 'only this project, repeatable', repeated)
+    .option('--exclude-project <dir>', 'leave this project out, repeatable', repeated)
+    .option('--skip-archived', 'leave archived sessions out')
+    .option('--exact', 'keep connectors, permission grants and other account-bound fields')
+    .option('--update', 'bring older copies in the destination up to date')
+    .option('--include-missing', 'where a worktree is gone, continue in the main repository')
+    .option('--folder <old=new>', 'where a project that has moved is now, repeatable', repeated)
+    .option('--undelete <id>', 'copy this session although the destination deleted it, repeatable', repeated)
+    .option('--dry-run', 'show what would happen, and write nothing')
+    .action((flags) => withSession(output, (session) => transfer(session, flags)));
+
+  program
+    .command('history')
+    .description('list the receipts of past changes, newest first')
+    .action(() => withSession(output, history));
+
+  program
+    .command('undo')
+    .description('take back the last change, or the named one')
+    .argument('[receipt]', 'a receipt id from history')
+    .option('--dry-run', 'show what would happen, and write nothing')
+    .action((receipt, flags) => withSession(output, (session) => undo(session, receipt, flags)));
+
+  program
+    .command('serve')
+    .description('run the app in a browser, on this computer only')
+    .option('--port <number>', 'the port; 0 takes a free one', portNumber, 0)
+    .option('--demo', 'use sample data, and touch nothing else')
+    .option('--no-open', 'print the address without opening a browser')
+    // Loaded on demand, so that the other commands start sooner.
+    .action(async (flags) => (await import('./commands/serve')).serve(output, flags));
+
+  program
+    .command('agent-readme')
+    .description('print the manual for agents and scripts')
+    .action(() => void process.stdout.write(output.json ? `${JSON.stringify({ readme: manual })}\n` : manual));
+
+  return program;
+}

@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { type AppEvent, type MethodName, methods, type Transport } from '../../shared/api';
+import { AppError, type Outcome, toProblem } from '../../shared/errors';
+import { changeHandlers } from './changes/app';
+import type { Context } from './context';
+import { createDemo } from './demo/create';
+import type { Emit, Handlers, HandlersFor } from './handlers';
+import { libraryHandlers } from './library/app';
+import { migrationHandlers } from './migration/app';
+import { startServices } from './services';
+import { settingsHandlers } from './settings/app';
+
+/** The whole API behind one function. Hosts carry calls and events, and add nothing. */
+export interface Backend extends Transport {
+  /** Lets a running change stop cleanly, then releases everything. */
+  close(): Promise<void>;
+}
+
+export interface BackendOptions {
+  /** Null runs on sample data alone, with no way to reach the machine's own. */
+  context: Context | null;
+  /** Follow changes on disk. A one-off command does not. */
+  watch: boolean;
+}
+
+interface DataSet {
+  handlers: Omit<Handlers, keyof HandlersFor<'demo'>>;
+  close(): Promise<void>;
+}
+
+async function openData(context: Context, emit: Emit, watch: boolean): Promise<DataSet> {
+  const services = await startServices(context, emit, { watch });
+  const handlers = {
+    ...libraryHandlers(services),
+    ...migrationHandlers(services),
+    ...changeHandlers(services),
+    ...settingsHandlers(services),
+  };
+  return { handlers, close: services.close };
+}
+
+async function openDemo(emit: Emit, watch: boolean): Promise<DataSet> {
+  const demo = await createDemo();
+  const data = await openData(demo.context, emit, watch);
+  return { handlers: data.handlers, close: () => data.close().finally(demo.remove) };
+}
+
+const isMethod = (name: string): name is MethodName => Object.hasOwn(methods, name);
+
+async function dispatch(handlers: Handlers, method: string, input: unknown): Promise<unknown> {
+  if (!isMethod(method))
+    throw new AppError('not_found', `There is no method "${method}".`, 'Reload the page, or update the app.');
+  const parsed = methods[method].input.safeParse(input ?? {});
+  if (!parsed.success) {
+    throw new AppError(
+      'invalid_input',
+      'A parameter is missing or not valid.',
+      'Correct it and try again.',
+      z.prettifyError(parsed.error),
+    );
+  }
+  // The backend's side of the two casts in the API: the schema has just vouched for this input.
+  return handlers[method](parsed.data as never);
+}
+
+export function createBackend({ context, watch }: BackendOptions): Backend {
+  const listeners = new Set<(event: AppEvent) => void>();
+  const emit: Emit = (name, data) => {
+    for (const listener of listeners) listener({ name, data } as AppEvent);
+  };
+  let data = context ? openData(context, emit, watch) : openDemo(emit, watch);
+  // Each call reports a failure to open; until the first, it must not count as unhandled.
+  data.catch(() => {});
+
+  async function switchTo(open: () => Promise<DataSet>): Promise<null> {
+    const previous = data;
+    const opened = previous.then(async (old) => {
+      const next = await open();
+      await old.close();
+      return next;
+    });
+    data = opened.catch(() => previous);
+    await opened;
+    emit('app.reset', null);
+    return null;
+  }
+
+  const demoHandlers: HandlersFor<'demo'> = {
+    'demo.enter': () => switchTo(() => openDemo(emit, watch)),
+    'demo.canLeave': () => context !== null,
+    'demo.leave': () => {
+      if (context) return switchTo(() => openData(context, emit, watch));
+      throw new AppError(
+        'invalid_input',
+        'This app was started as a demo.',
+        'Start it again without --demo to see your own sessions.',
+      );
+    },
+  };
+
+  return {
+    async call(method, input): Promise<Outcome<unknown>> {
+      try {
+        return { ok: true, value: await dispatch({ ...(await data).handlers, ...demoHandlers }, method, input) };
+      } catch (error) {
+        return { ok: false, problem: toProblem(error) };
+      }
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    close: () =>
+      data.then(
+        (open) => open.close(),
+        () => {},
+      ),
+  };
+}

@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { isPresent, unique } from '../../../shared/collections';
+import { AppError, toProblem } from '../../../shared/errors';
+import type { Activity } from '../../../shared/library';
+import { isWithin } from '../../../shared/paths';
+import { plural } from '../../../shared/words';
+import type { Context } from '../context';
+import { isGone } from '../files/read';
+import { type BatchGuards, runBatch, type Work } from './batch';
+import { finishJournal } from './finish';
+import { requireDesktopQuit, requireNotLive, touchesTranscripts } from './guards';
+import { Journal } from './journal';
+import { type Intent, JOURNAL_VERSION, type JournalGroup } from './journal-format';
+import { type Group, needsDesktopQuit, type Plan, withoutRepeatedSteps } from './plan';
+
+/** Each group in a batch holds a file open, and macOS starts an app with room for 256. */
+const BATCH_GROUPS = 64;
+
+export interface ApplyOptions {
+  checkActivity(): Promise<Activity>;
+  onProgress(done: number): void;
+  signal?: AbortSignal;
+}
+
+function missingFolders(files: string[]): string[] {
+  const missing = new Set<string>();
+  for (const parent of unique(files.map((file) => path.dirname(file)))) {
+    for (let dir = parent; !missing.has(dir) && isGone(dir); dir = path.dirname(dir)) missing.add(dir);
+  }
+  return [...missing];
+}
+
+function intentOf(plan: Plan, groups: Group[], startedAt: number): Intent {
+  const sessions = groups.map(
+    ({ item: { id, title, project, action }, steps, archive }): JournalGroup => ({
+      item: { id, title, project, action },
+      targets: steps.map((step) => ({ path: step.path, role: step.role, transcriptId: step.transcriptId })),
+      archive,
+    }),
+  );
+  const indexes = unique(groups.map(({ archive }) => archive?.index).filter(isPresent)).map(
+    (index): JournalGroup => ({ item: null, targets: [{ path: index, role: 'archive_index' }] }),
+  );
+  return {
+    type: 'intent',
+    version: JOURNAL_VERSION,
+    kind: plan.kind,
+    profile: plan.profile,
+    startedAt,
+    groups: [...sessions, ...indexes],
+    newFolders: missingFolders(groups.flatMap(({ steps }) => steps.map((step) => step.path))),
+    undoes: plan.undoes,
+  };
+}
+
+function requireConfined({ confinedTo }: Context, groups: Group[]): void {
+  if (confinedTo === undefined) return;
+  const outside = groups.flatMap(({ steps }) => steps).find((step) => !isWithin(path.resolve(step.path), confinedTo));
+  if (outside)
+    throw new AppError('error', `The demo may not write ${outside.path}.`, 'Leave the demo to change real data.');
+}
+
+function guardsFor(context: Context, groups: Group[], batch: Work[], { checkActivity }: ApplyOptions): BatchGuards {
+  const groupOf = (work: Work): Group => groups[work.group] as Group;
+  // Listing processes is slow on some systems, and plain additions need no such check.
+  const lookIf = async (matters: (group: Group) => boolean): Promise<Activity | null> =>
+    batch.some((work) => matters(groupOf(work))) ? checkActivity() : null;
+  return {
+    async beforeCommit() {
+      const activity = await lookIf((group) => needsDesktopQuit(group) || touchesTranscripts(group));
+      return (work) => {
+        if (!activity) return;
+        requireDesktopQuit(groupOf(work), activity, context.platform);
+        requireNotLive(groupOf(work), activity);
+      };
+    },
+    async afterCommit() {
+      const activity = await lookIf(touchesTranscripts);
+      return (work) => activity && requireNotLive(groupOf(work), activity);
+    },
+  };
+}
+
+/** The only way that anything is written in Claude's folders. Call with the lock held. */
+export async function applyPlan(context: Context, plan: Plan, options: ApplyOptions): Promise<Journal> {
+  const groups = withoutRepeatedSteps(plan.groups);
+  requireConfined(context, groups);
+  const journal = await Journal.begin(context.dataDir, intentOf(plan, groups, context.now()));
+  const work = groups.map(({ steps }, group): Work => ({ group, steps }));
+  try {
+    let done = 0;
+    while (done < work.length && !options.signal?.aborted) {
+      const batch = work.slice(done, done + BATCH_GROUPS);
+      await runBatch(journal, batch, guardsFor(context, groups, batch, options));
+      done += batch.length;
+      options.onProgress(done);
+    }
+    await finishJournal(journal, done < work.length ? 'cancelled' : 'finished');
+    return journal;
+  } catch (error) {
+    // Tidy up now if we can. If the journal itself is the trouble, the next start does it.
+    await finishJournal(journal, 'recovered').catch(() => {});
+    const { code, message, remediation, detail } = toProblem(error);
+    const progress = `The change stopped part-way; each of its ${plural(work.length, 'session')} is whole or untouched.`;
+    throw new AppError(code, message, remediation, `${progress} History shows which. ${detail}`.trim());
+  }
+}

@@ -1,0 +1,39 @@
+import { formatArchiveIndex, isKnownIndexVersion, readArchiveIndex } from '../desktop/archive-index';
+import { refOf, statOf } from '../files/read';
+import { compareIds } from '../transcripts/compare';
+import type { Journal } from './journal';
+import type { Step, Write } from './plan';
+
+/**
+ * The step that brings one archive index in line with the groups that succeeded, or null when it already is.
+ * It starts from the file as it is now, since Desktop rewrites it whenever it likes.
+ */
+export function archiveStep(journal: Journal, index: string): Step | null {
+  const done = journal.intent.groups.filter(({ archive }, group) => archive?.index === index && journal.isDone(group));
+  const current = refOf(index);
+  const { ids: before, fields } = readArchiveIndex(index);
+  const ids = new Set(before);
+  for (const { archive } of done) {
+    if (archive?.listed) ids.add(archive.id);
+    else if (archive) ids.delete(archive.id);
+  }
+  if (compareIds(ids, before) === 'same' || !isKnownIndexVersion({ ids, fields })) return null;
+
+  const target = { path: index, role: 'archive_index' } as const;
+  // The newest file decides the guess of who is signed in, so ours must not look like Desktop's use.
+  const record = done[0]?.targets.find(({ role }) => role === 'record');
+  let write: Write = {
+    content: { kind: 'text', text: formatArchiveIndex({ ids, fields }) },
+    mtime: (statOf(index) ?? statOf(record?.path ?? ''))?.mtimeMs,
+  };
+  // An undo that arrives back at the former list gives back the former bytes.
+  const former = journal.intent.undoes?.indexes.find((entry) => entry.index === index);
+  if (current && former?.kept === null && ids.size === 0) return { ...target, kind: 'set_aside', stamp: current.stamp };
+  const kept = former?.kept ? refOf(former.kept) : null;
+  if (kept && compareIds(ids, readArchiveIndex(kept.path).ids) === 'same') {
+    write = { content: { kind: 'copy', from: kept }, mtime: former?.mtime };
+  }
+  return current
+    ? { ...target, ...write, kind: 'replace', stamp: current.stamp }
+    : { ...target, ...write, kind: 'create' };
+}

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import { AppError } from '../../../shared/errors';
+import { type JsonObject, parseObject } from '../../../shared/json';
+import { fileError } from '../files/errors';
+import { type FileRef, readChunks, refOf } from '../files/read';
+import { decodeText } from '../files/text';
+import type { Content } from './plan';
+
+export function changedSincePlan(file: string): AppError {
+  return new AppError(
+    'error',
+    `${file} changed while the change was being prepared.`,
+    'Nothing was overwritten. Try again.',
+  );
+}
+
+export function requireUnchanged({ path, stamp }: FileRef): void {
+  if (refOf(path)?.stamp !== stamp) throw changedSincePlan(path);
+}
+
+/** Checked after the last byte, so a write during the read is caught too. */
+async function* copyOf(from: FileRef): AsyncGenerator<Buffer> {
+  try {
+    yield* readChunks(from.path);
+  } catch (error) {
+    throw fileError(error, 'read', from.path);
+  }
+  requireUnchanged(from);
+}
+
+function readFields(from: FileRef): JsonObject {
+  let fields: JsonObject | null;
+  try {
+    fields = parseObject(decodeText(fs.readFileSync(from.path)).text);
+  } catch (error) {
+    throw fileError(error, 'read', from.path);
+  }
+  requireUnchanged(from);
+  if (!fields) throw changedSincePlan(from.path);
+  return fields;
+}
+
+function edit({ from, drop, set, keep }: Content & { kind: 'edited_json' }): JsonObject {
+  const fields = { ...readFields(from), ...set };
+  for (const name of drop) delete fields[name];
+  if (keep) {
+    const kept = readFields(keep.from);
+    for (const name of keep.fields) {
+      if (name in kept) fields[name] = kept[name];
+      else delete fields[name];
+    }
+  }
+  return fields;
+}
+
+export async function* chunksOf(content: Content): AsyncGenerator<Buffer> {
+  if (content.kind === 'copy') yield* copyOf(content.from);
+  else yield Buffer.from(content.kind === 'text' ? content.text : JSON.stringify(edit(content)));
+}

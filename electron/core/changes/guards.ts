@@ -1,0 +1,28 @@
+import { AppError } from '../../../shared/errors';
+import type { Activity, Platform } from '../../../shared/library';
+import { HOW_TO_QUIT } from '../../../shared/words';
+import { type Group, needsDesktopQuit } from './plan';
+
+export const touchesTranscripts = (group: Group): boolean =>
+  group.steps.some((step) => step.transcriptId !== undefined);
+
+export function requireNotLive(group: Group, { live }: Activity): void {
+  const step = group.steps.find(({ transcriptId }) => live.some(({ sessionId }) => sessionId === transcriptId));
+  if (!step) return;
+  throw new AppError('error', `Claude Code is using ${step.path} right now.`, 'End that session, then try again.');
+}
+
+export function requireDesktopQuit(group: Group, { desktop }: Activity, platform: Platform): void {
+  if (desktop === 'stopped' || !needsDesktopQuit(group)) return;
+  const detail = 'A running Desktop writes its own version back over a record that was changed or removed.';
+  if (desktop === 'running') {
+    throw new AppError(
+      'error',
+      'Claude Desktop is running.',
+      `Quit it (${HOW_TO_QUIT[platform]}), then try again.`,
+      detail,
+    );
+  }
+  const remedy = 'Allow this app to list running programs (ps, or tasklist and PowerShell), then try again.';
+  throw new AppError('error', 'It is not known whether Claude Desktop is running.', remedy, detail);
+}

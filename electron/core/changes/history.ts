@@ -1,0 +1,103 @@
+import type { History, Receipt, ReceiptItem, ReceiptSummary } from '../../../shared/changes';
+import { AppError, type Problem, toProblem } from '../../../shared/errors';
+import { breathe } from '../files/breathe';
+import { refOf } from '../files/read';
+import { Journal, JournalPaths, listJournalIds } from './journal';
+
+/** Every journal at one moment, newest first. */
+export class Ledger {
+  constructor(
+    readonly journals: Journal[],
+    readonly problems: Problem[],
+  ) {}
+
+  find(prefix: string): Journal {
+    const isNumber = /^\d+$/.test(prefix);
+    const matches = this.journals.filter(({ paths: { id } }) =>
+      isNumber ? Number.parseInt(id, 10) === Number(prefix) : id.startsWith(prefix),
+    );
+    const remedy = 'Run "claude-sessions history" to see the receipts.';
+    if (matches.length > 1) throw new AppError('invalid_input', `Several receipts match "${prefix}".`, remedy);
+    if (!matches[0]) throw new AppError('not_found', `No receipt matches "${prefix}".`, remedy);
+    return matches[0];
+  }
+
+  /** The ids of the items that later receipts have undone. */
+  undoneIn(journal: Journal): Set<string> {
+    const undos = this.journals.filter(({ intent }) => intent.undoes?.receipt === journal.paths.id);
+    return new Set(
+      undos.flatMap((undo) =>
+        undo.intent.groups.flatMap(({ item }, group) => (item && undo.isDone(group) ? item.id : [])),
+      ),
+    );
+  }
+
+  receipt(journal: Journal): Receipt {
+    const { intent } = journal;
+    const undone = this.undoneIn(journal);
+    const items: ReceiptItem[] = [];
+    const warnings: Problem[] = [];
+    const counts = { done: 0, failed: 0, rolled_back: 0, not_started: 0, undone: undone.size };
+    for (const [group, { item }] of intent.groups.entries()) {
+      const { outcome = 'not_started', problem = null } = journal.settled.get(group) ?? {};
+      if (item) {
+        items.push({ ...item, outcome, problem, undone: undone.has(item.id) });
+        counts[outcome]++;
+      } else if (problem) {
+        warnings.push(problem);
+      }
+    }
+    return {
+      id: journal.paths.id,
+      kind: intent.kind,
+      profile: intent.profile,
+      startedAt: intent.startedAt,
+      ending: journal.ending ?? 'running',
+      undoes: intent.undoes?.receipt ?? null,
+      counts,
+      canUndo: intent.kind !== 'undo' && journal.ending !== null && counts.done > counts.undone,
+      items,
+      warnings,
+    };
+  }
+
+  summary(journal: Journal): ReceiptSummary {
+    const { items: _items, warnings: _warnings, ...summary } = this.receipt(journal);
+    return summary;
+  }
+
+  history(): History {
+    return { receipts: this.journals.map((journal) => this.summary(journal)), problems: this.problems };
+  }
+}
+
+/** Reads the journal folder, parsing only the files that have changed. */
+export class LedgerReader {
+  private readonly known = new Map<string, { stamp: string | undefined; journal: Journal | null }>();
+
+  constructor(private readonly dataDir: string) {}
+
+  /** Spares reading back a journal that this process has just written. */
+  remember(journal: Journal): void {
+    this.known.set(journal.paths.id, { stamp: refOf(journal.paths.file)?.stamp, journal });
+  }
+
+  async read(): Promise<Ledger> {
+    const journals: Journal[] = [];
+    const problems: Problem[] = [];
+    for (const id of listJournalIds(this.dataDir).reverse()) {
+      const paths = new JournalPaths(this.dataDir, id);
+      const stamp = refOf(paths.file)?.stamp;
+      try {
+        const known = this.known.get(id);
+        const journal = known && known.stamp === stamp ? known.journal : Journal.read(paths);
+        this.known.set(id, { stamp, journal });
+        if (journal) journals.push(journal);
+      } catch (error) {
+        problems.push(toProblem(error));
+      }
+      await breathe();
+    }
+    return new Ledger(journals, problems);
+  }
+}

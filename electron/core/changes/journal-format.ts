@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { ItemAction, ItemOutcome, PlanKind } from '../../../shared/changes';
+import type { Problem } from '../../../shared/errors';
+import type { ArchiveEdit, FileRole } from './plan';
+
+// The lines of a journal, as docs/data-formats.md describes them. Users keep these: change them only with a new version.
+
+export const JOURNAL_VERSION = 1;
+
+const target = z.object({
+  path: z.string(),
+  role: z.enum(['record', 'tombstone', 'archive_index', 'transcript', 'side_file'] satisfies FileRole[]),
+  transcriptId: z.string().optional(),
+});
+
+const group = z.object({
+  /** Null for an archive index, which belongs to no one session. */
+  item: z
+    .object({
+      id: z.string(),
+      title: z.string().nullable(),
+      project: z.string().nullable(),
+      action: z.enum(['copy', 'update', 'remove', 'revert'] satisfies ItemAction[]),
+    })
+    .nullable(),
+  targets: z.array(target),
+  archive: (
+    z.object({ index: z.string(), id: z.string(), listed: z.boolean() }) satisfies z.ZodType<ArchiveEdit>
+  ).optional(),
+});
+
+const intent = z.object({
+  type: z.literal('intent'),
+  version: z.literal(JOURNAL_VERSION),
+  kind: z.enum(['transfer', 'undo'] satisfies PlanKind[]),
+  profile: z.object({ id: z.string(), name: z.string() }),
+  startedAt: z.number(),
+  groups: z.array(group),
+  /** Folders that did not exist at the start. */
+  newFolders: z.array(z.string()),
+  undoes: z
+    .object({
+      receipt: z.string(),
+      indexes: z.array(z.object({ index: z.string(), kept: z.string().nullable(), mtime: z.number().optional() })),
+      folders: z.array(z.string()),
+    })
+    .optional(),
+});
+
+/** SHA-256 of the file before and after the step; null where there is no file. */
+const transition = z.object({
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+  beforeMtime: z.number().optional(),
+});
+
+const staged = z.object({ type: z.literal('staged'), group: z.number(), transitions: z.array(transition) });
+
+const problem = z.object({
+  code: z.enum(['error', 'not_found', 'invalid_input', 'no_account']),
+  message: z.string(),
+  detail: z.string(),
+  remediation: z.string(),
+}) satisfies z.ZodType<Problem>;
+
+const settled = z.object({
+  type: z.literal('settled'),
+  group: z.number(),
+  outcome: z.enum(['done', 'failed', 'rolled_back', 'not_started'] satisfies ItemOutcome[]),
+  problem: problem.optional(),
+});
+
+const end = z.object({ type: z.literal('end'), ending: z.enum(['finished', 'cancelled', 'recovered']) });
+
+export const journalLineSchema = z.discriminatedUnion('type', [intent, staged, settled, end]);
+
+export type JournalLine = z.infer<typeof journalLineSchema>;
+export type Intent = z.infer<typeof intent>;
+export type JournalGroup = z.infer<typeof group>;
+export type Transition = z.infer<typeof transition>;
+export type Settled = z.infer<typeof settled>;
+export type Ending = z.infer<typeof end>['ending'];

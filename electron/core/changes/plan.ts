@@ -1,0 +1,81 @@
+import type { PlanKind, ReviewItem } from '../../../shared/changes';
+import type { JsonObject } from '../../../shared/json';
+import type { FileRef } from '../files/read';
+
+/** Where a step's bytes come from. A plan holds references, so its size does not depend on the files'. */
+export type Content =
+  | { kind: 'copy'; from: FileRef }
+  | {
+      kind: 'edited_json';
+      from: FileRef;
+      drop: string[];
+      set: JsonObject;
+      /** These fields are as that file has them, or absent where it lacks them. */
+      keep?: { from: FileRef; fields: string[] };
+    }
+  /** Only for the archive index, which the applier composes at the last moment. */
+  | { kind: 'text'; text: string };
+
+/** What a file is to Claude decides which safeguards apply to it. */
+export type FileRole = 'record' | 'tombstone' | 'archive_index' | 'transcript' | 'side_file';
+
+export interface Target {
+  path: string;
+  role: FileRole;
+  /** For a transcript or side file: the session that must not be live. */
+  transcriptId?: string;
+}
+
+export interface Write {
+  content: Content;
+  /** The file's mtime. Transcripts and side files always get a fresh one instead. */
+  mtime?: number;
+}
+
+/** `stamp` is the file as the plan saw it. A move is a create and a set-aside in one group. */
+export type Step = Target &
+  (({ kind: 'create' } & Write) | ({ kind: 'replace'; stamp: string } & Write) | { kind: 'set_aside'; stamp: string });
+
+export interface ArchiveEdit {
+  index: string;
+  id: string;
+  listed: boolean;
+}
+
+/** One session's steps. They succeed, roll back and are undone together, in this order. */
+export interface Group {
+  item: Omit<ReviewItem, 'files' | 'needsDesktopQuit'>;
+  steps: Step[];
+  archive?: ArchiveEdit;
+}
+
+/** An archive index as it was before a change: the kept copy, or null where there was none. */
+export interface FormerIndex {
+  index: string;
+  kept: string | null;
+  mtime?: number;
+}
+
+export interface Plan {
+  kind: PlanKind;
+  profile: { id: string; name: string };
+  groups: Group[];
+  /** For an undo: the receipt, its archive indexes, and the folders it made, which go if they end up empty. */
+  undoes?: { receipt: string; indexes: FormerIndex[]; folders: string[] };
+}
+
+export const needsDesktopQuit = (group: Group): boolean =>
+  group.steps.some((step) => step.role === 'record' && step.kind !== 'create');
+
+export function reviewItemOf(group: Group): ReviewItem {
+  const files = group.steps.map(({ path, kind }) => ({ path, change: kind }));
+  return { ...group.item, files, needsDesktopQuit: needsDesktopQuit(group) };
+}
+
+/** Sessions can share a file, such as an earlier transcript. The first group to name it writes it. */
+export function withoutRepeatedSteps(groups: Group[]): Group[] {
+  const taken = new Set<string>();
+  const isFirst = ({ path, role }: Step): boolean =>
+    role === 'record' || (!taken.has(path) && Boolean(taken.add(path)));
+  return groups.map((group) => ({ ...group, steps: group.steps.filter(isFirst) }));
+}

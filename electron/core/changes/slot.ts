@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AppError } from '../../../shared/errors';
+import { fileError } from '../files/errors';
+import { hashOf, isGone, readChunks, statOf } from '../files/read';
+import { makePrivateFolder, moveOver, moveToNewName, removeIfPresent, writeNewFile } from '../files/write';
+import { changedSincePlan, chunksOf, requireUnchanged } from './content';
+import type { Journal } from './journal';
+import type { Transition } from './journal-format';
+import type { Step, Target } from './plan';
+
+/** One file that a change touches, with the two helper files that make the step safe. */
+export interface Slot extends Target {
+  /** Beside the target, so that a rename is atomic. Never named `local_*`, which Desktop would adopt. */
+  temporary: string;
+  /** In our folder: the file as it was before. */
+  kept: string;
+}
+
+export function slotsOf(journal: Journal, group: number): Slot[] {
+  return (journal.intent.groups[group]?.targets ?? []).map((target, step) => ({
+    ...target,
+    temporary: path.join(path.dirname(target.path), `.claude-sessions-${journal.paths.id}-${group}-${step}.tmp`),
+    kept: path.join(journal.paths.keptDir, `${group}-${step}`),
+  }));
+}
+
+/** Claude Code's sweep deletes these by age, whatever is in them. */
+const mtimeFor = ({ role }: Target, wanted: number | undefined): number | undefined =>
+  role === 'transcript' || role === 'side_file' ? undefined : wanted;
+
+async function writing<T>(file: string, work: () => Promise<T> | T): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw fileError(error, 'write', file);
+  }
+}
+
+async function requireContent(file: string, hash: string | null): Promise<void> {
+  if ((await hashOf(file)) === hash) return;
+  throw new AppError('error', `${file} did not read back as it was written.`, 'Check that disk, then try again.');
+}
+
+function keepOriginal(slot: Slot, stamp: string): Promise<string> {
+  return writing(slot.kept, async () => {
+    makePrivateFolder(path.dirname(slot.kept));
+    removeIfPresent(slot.kept);
+    const hash = await writeNewFile(slot.kept, chunksOf({ kind: 'copy', from: { path: slot.path, stamp } }));
+    await requireContent(slot.kept, hash);
+    return hash;
+  });
+}
+
+/** Does all that can fail for want of space or rights, while Claude's own files are still untouched. */
+export async function stage(slot: Slot, step: Step): Promise<Transition> {
+  if (step.kind === 'create' && !isGone(slot.path)) throw changedSincePlan(slot.path);
+  const beforeMtime = step.kind === 'create' ? undefined : statOf(slot.path)?.mtimeMs;
+  const before = step.kind === 'create' ? null : await keepOriginal(slot, step.stamp);
+  if (step.kind === 'set_aside') return { before, after: null, beforeMtime };
+  const after = await writing(slot.path, () =>
+    writeNewFile(slot.temporary, chunksOf(step.content), mtimeFor(slot, step.mtime)),
+  );
+  return { before, after, beforeMtime };
+}
+
+export function commit(slot: Slot, step: Step, { after }: Transition): Promise<void> {
+  return writing(slot.path, async () => {
+    if (step.kind === 'create') {
+      await moveToNewName(slot.temporary, slot.path);
+    } else {
+      // The original gives way only to bytes that are known to be good.
+      if (step.kind === 'replace') await requireContent(slot.temporary, after);
+      requireUnchanged({ path: slot.path, stamp: step.stamp });
+      if (step.kind === 'set_aside') return fs.unlinkSync(slot.path);
+      await moveOver(slot.temporary, slot.path);
+    }
+    await requireContent(slot.path, after);
+  });
+}
+
+/** Also ends the second hard link that a kill can leave, for which Desktop would refuse the record. */
+export function discardTemporary(slot: Slot, transition: Transition | undefined): Promise<void> {
+  return writing(slot.temporary, () => {
+    const temporary = statOf(slot.temporary);
+    if (!temporary) return;
+    // The empty file that claimed the name, on a disk without hard links.
+    const isPlaceholder = transition?.before === null && temporary.size > 0 && statOf(slot.path)?.size === 0;
+    if (isPlaceholder) removeIfPresent(slot.path);
+    removeIfPresent(slot.temporary);
+  });
+}
+
+/** Puts back what was there. Call only while the file is still as the step left it. */
+export function revert(slot: Slot, { before, after, beforeMtime }: Transition): Promise<void> {
+  return writing(slot.path, async () => {
+    if (before === null) return removeIfPresent(slot.path);
+    await requireContent(slot.kept, before);
+    await writeNewFile(slot.temporary, readChunks(slot.kept), mtimeFor(slot, beforeMtime));
+    await (after === null ? moveToNewName : moveOver)(slot.temporary, slot.path);
+    await requireContent(slot.path, before);
+  });
+}

@@ -1,0 +1,136 @@
+import type { UndoPreview, UndoSkipReason } from '../../../shared/changes';
+import { AppError } from '../../../shared/errors';
+import { breathe } from '../files/breathe';
+import { type FileRef, hashOf, refOf } from '../files/read';
+import type { Library } from '../library/model';
+import type { Ledger } from './history';
+import type { Journal } from './journal';
+import type { Transition } from './journal-format';
+import type { FormerIndex, Group, Plan, Step } from './plan';
+import { type Slot, slotsOf } from './slot';
+import { Survivors } from './survivors';
+
+type Skipped = UndoPreview['skipped'][number];
+type Obstacle = { reason: UndoSkipReason; file: string };
+
+export interface UndoPlan {
+  plan: Plan;
+  journal: Journal;
+  skipped: Skipped[];
+}
+
+function chooseJournal(ledger: Ledger, receipt: string | undefined): Journal {
+  const journal = receipt ? ledger.find(receipt) : ledger.journals.find((one) => ledger.summary(one).canUndo);
+  if (!journal)
+    throw new AppError('not_found', 'There is nothing to undo.', 'Run "claude-sessions history" to see past changes.');
+  if (journal.intent.kind === 'undo') {
+    throw new AppError(
+      'invalid_input',
+      `${journal.paths.id} is itself an undo.`,
+      'Run the transfer again to get those sessions back.',
+    );
+  }
+  return journal;
+}
+
+async function keptOriginal(slot: Slot, hash: string): Promise<FileRef | null> {
+  const kept = refOf(slot.kept);
+  return kept && (await hashOf(slot.kept)) === hash ? kept : null;
+}
+
+/** The step that takes one back, null when there is nothing to take back, or what stands in the way. */
+async function inverseOf(slot: Slot, { before, after, beforeMtime }: Transition): Promise<Step | Obstacle | null> {
+  const target = { path: slot.path, role: slot.role, transcriptId: slot.transcriptId };
+  // Stamped before it is read, so that a write in between fails the step.
+  const current = refOf(slot.path);
+  const hash = await hashOf(slot.path).catch(() => 'unreadable');
+  if (hash === before) return slot.role === 'record' ? { reason: 'already_gone', file: slot.path } : null;
+  if (hash !== after) return { reason: 'changed_since', file: slot.path };
+  if (before === null) return current && { ...target, kind: 'set_aside', stamp: current.stamp };
+  const kept = await keptOriginal(slot, before);
+  if (!kept) return { reason: 'original_lost', file: slot.kept };
+  const write = { content: { kind: 'copy', from: kept }, mtime: beforeMtime } as const;
+  return current
+    ? { ...target, ...write, kind: 'replace', stamp: current.stamp }
+    : { ...target, ...write, kind: 'create' };
+}
+
+async function inverseSteps(journal: Journal, group: number): Promise<Step[] | Obstacle> {
+  const transitions = journal.staged.get(group) ?? [];
+  const steps: Step[] = [];
+  for (const [index, slot] of [...slotsOf(journal, group).entries()].reverse()) {
+    const transition = transitions[index];
+    const inverse = transition
+      ? await inverseOf(slot, transition)
+      : ({ reason: 'original_lost', file: journal.paths.file } as const);
+    if (inverse && 'reason' in inverse) return inverse;
+    if (inverse) steps.push(inverse);
+  }
+  return steps;
+}
+
+/** A transcript that was brought along stays when another record needs it, or when it has become the only one. */
+async function withoutNeededTranscripts(groups: Group[], survivors: Survivors, profileId: string): Promise<Group[]> {
+  const steps = groups.flatMap((group) => group.steps);
+  if (!steps.some((step) => step.transcriptId)) return groups;
+  const leaving = new Set(steps.filter(({ role }) => role === 'record').map((step) => step.path));
+  const needed = survivors.transcriptsInUse(leaving, profileId);
+  for (const { role, transcriptId, path: file } of steps) {
+    if (role === 'transcript' && transcriptId && !(await survivors.hasOtherTranscript(transcriptId, file)))
+      needed.add(transcriptId);
+  }
+  return groups.map((group) => ({
+    ...group,
+    steps: group.steps.filter(({ transcriptId }) => !needed.has(transcriptId ?? '')),
+  }));
+}
+
+function formerIndexes(journal: Journal): FormerIndex[] {
+  return journal.intent.groups.flatMap(({ item }, group) => {
+    const [slot] = item === null && journal.isDone(group) ? slotsOf(journal, group) : [];
+    const [transition] = journal.staged.get(group) ?? [];
+    return slot && transition
+      ? { index: slot.path, kept: transition.before && slot.kept, mtime: transition.beforeMtime }
+      : [];
+  });
+}
+
+/** Plans the way back from a receipt (the last one by default), session by session. */
+export async function planUndo(library: Library, ledger: Ledger, receipt: string | undefined): Promise<UndoPlan> {
+  const journal = chooseJournal(ledger, receipt);
+  const undone = ledger.undoneIn(journal);
+  const survivors = new Survivors(library);
+  const groups: Group[] = [];
+  const skipped: Skipped[] = [];
+  for (const [group, { item, archive }] of journal.intent.groups.entries()) {
+    if (!item || !journal.isDone(group) || undone.has(item.id)) continue;
+    const { id, title, project } = item;
+    const steps = await inverseSteps(journal, group);
+    const record = Array.isArray(steps) ? steps.find(({ role }) => role === 'record') : undefined;
+    if (!Array.isArray(steps)) {
+      skipped.push({ id, title, project, ...steps });
+    } else if (record && !survivors.hasOtherRecord(record.path)) {
+      skipped.push({ id, title, project, reason: 'last_record', file: record.path });
+    } else {
+      const action = item.action === 'copy' ? 'remove' : 'revert';
+      const undoItem = {
+        id,
+        title,
+        project,
+        action,
+        lastActivity: null,
+        notes: [],
+        hazards: [],
+      } satisfies Group['item'];
+      groups.push({ item: undoItem, steps, archive: archive && { ...archive, listed: !archive.listed } });
+    }
+    await breathe();
+  }
+  const { profile, newFolders } = journal.intent;
+  const undoes = { receipt: journal.paths.id, indexes: formerIndexes(journal), folders: newFolders };
+  return {
+    journal,
+    skipped,
+    plan: { kind: 'undo', profile, undoes, groups: await withoutNeededTranscripts(groups, survivors, profile.id) },
+  };
+}

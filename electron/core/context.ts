@@ -1,0 +1,42 @@
+import os from 'node:os';
+import type { Platform } from '../../shared/library';
+import { ownDataDir } from './platform/folders';
+import { withLoginShellEnv } from './platform/login-shell';
+import { type ListProcesses, processListerFor } from './platform/process-list';
+import { runnerFor } from './platform/run';
+import { type Env, isInsideWsl, type System } from './platform/system';
+
+/** Everything the core knows about the machine. Tests and the demo make their own. */
+export interface Context extends System {
+  /** Our settings, journal and locks. */
+  dataDir: string;
+  now(): number;
+  listProcesses: ListProcesses;
+  /** Inside WSL, the processes of the Windows around it. */
+  listWindowsProcesses?: ListProcesses;
+  /** The demo's folder. When set, nothing outside it may be added, browsed or written. */
+  confinedTo?: string;
+}
+
+export function thisPlatform(): Platform {
+  return process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux';
+}
+
+const thisSystem = (env: Env): System => ({ platform: thisPlatform(), env, homeDir: os.homedir() });
+
+export function machineContext(env: Env): Context {
+  const system = thisSystem(env);
+  const run = runnerFor(env);
+  return {
+    ...system,
+    dataDir: ownDataDir(system),
+    now: Date.now,
+    listProcesses: processListerFor(system.platform, run),
+    listWindowsProcesses: isInsideWsl(system) ? processListerFor('win32', run) : undefined,
+  };
+}
+
+/** For an app that was not started from a terminal. */
+export async function launcherContext(env: Env): Promise<Context> {
+  return machineContext(await withLoginShellEnv(thisSystem(env), runnerFor(env)));
+}

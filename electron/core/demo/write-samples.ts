@@ -1,0 +1,125 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { JsonObject } from '../../../shared/json';
+import { ARCHIVE_INDEX_NAME, formatArchiveIndex } from '../desktop/archive-index';
+import { uuidOf } from '../desktop/record';
+import { SESSIONS_FOLDER } from '../desktop/roots';
+import { makePrivateFolder } from '../files/write';
+import { settingsFileIn } from '../settings/store';
+import { projectFolderName, projectsDirOf } from '../transcripts/files';
+import { sampleUuid } from './ids';
+import { MOVED_PROJECT, type ProfileName, SAMPLE_SESSIONS, type SampleSession } from './sessions';
+import { TranscriptWriter } from './transcript';
+
+const HOUR = 3_600_000;
+
+export interface SamplePlaces {
+  homeDir: string;
+  root: string;
+  claudeCodeDir: string;
+  dataDir: string;
+}
+
+const accountOf = (name: ProfileName): string => sampleUuid(`account ${name}`);
+const orgOf = (name: ProfileName): string => sampleUuid(`org ${name}`);
+const keyOf = (name: ProfileName): string => `${accountOf(name)}/${orgOf(name)}`;
+const profileDir = ({ root }: SamplePlaces, name: ProfileName): string => path.join(root, SESSIONS_FOLDER, keyOf(name));
+
+function write(file: string, content: string | Buffer | JsonObject, mtime?: number): void {
+  makePrivateFolder(path.dirname(file));
+  const bytes = typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content);
+  fs.writeFileSync(file, bytes, { mode: 0o600 });
+  if (mtime !== undefined) fs.utimesSync(file, mtime / 1000, mtime / 1000);
+}
+
+export function saveTranscript(claudeCodeDir: string, writer: TranscriptWriter): string {
+  const { id, cwd } = writer.setup;
+  const dir = path.join(projectsDirOf(claudeCodeDir), projectFolderName(cwd));
+  for (const { writer: agent, meta } of writer.subagents) {
+    const stem = path.join(dir, id, 'subagents', `agent-${agent.setup.agentId}`);
+    write(`${stem}.jsonl`, agent.toString());
+    write(`${stem}.meta.json`, meta);
+  }
+  const file = path.join(dir, `${id}.jsonl`);
+  write(file, writer.toString(), writer.clock);
+  return file;
+}
+
+function writeSession(places: SamplePlaces, session: SampleSession, now: number): void {
+  const { title, project, worktree, state } = session;
+  const sessionId = `local_${sampleUuid(`record ${title}`)}`;
+  const originCwd = path.join(places.homeDir, 'code', project);
+  const cwd = worktree ? path.join(originCwd, '.claude', 'worktrees', worktree.name) : originCwd;
+  if (project !== MOVED_PROJECT) makePrivateFolder(worktree?.removed ? originCwd : cwd);
+  const branch = worktree ? `claude/${worktree.name}` : String(session.fields?.branch ?? 'main');
+  const lastActivityAt = Math.round(now - session.hoursAgo * HOUR);
+  const createdAt = lastActivityAt - 4 * 60_000;
+
+  const transcriptOf = (seed: string, script: SampleSession['script'], startedAt: number): string => {
+    const model = project === 'notes' || project === 'infra' ? 'claude-sonnet-4-5' : undefined;
+    const writer = new TranscriptWriter({ id: sampleUuid(seed), cwd, branch, model, startedAt });
+    script(writer);
+    if (state !== 'transcript_swept') saveTranscript(places.claudeCodeDir, writer);
+    return writer.setup.id;
+  };
+  const firstId = transcriptOf(`transcript ${title}`, session.script, createdAt);
+  const afterClear = (name: ProfileName): JsonObject => {
+    const script: SampleSession['script'] = (t) =>
+      t
+        .prompt('Now list the allowed transitions.')
+        .reply('`requested` → `approved` → `sent`, and `failed` from either of the last two.');
+    return {
+      priorCliSessionIds: [firstId],
+      cliSessionId: transcriptOf(`transcript ${title} ${name}`, script, lastActivityAt - 10_000),
+    };
+  };
+
+  for (const [rank, name] of session.in.entries()) {
+    const record = {
+      sessionId,
+      cliSessionId: firstId,
+      cwd,
+      originCwd,
+      createdAt,
+      lastActivityAt: lastActivityAt - rank * (session.lagHours ?? 0) * HOUR,
+      title,
+      titleSource: 'auto',
+      isArchived: state === 'archived',
+      permissionMode: 'default',
+      branch,
+      ...(worktree && { worktreePath: cwd, worktreeName: worktree.name, sourceBranch: 'main' }),
+      ...(state === 'cleared_apart' && afterClear(name)),
+      ...session.fields,
+    };
+    const dir = profileDir(places, name);
+    write(path.join(dir, `${sessionId}.json`), state === 'zeroed' ? Buffer.alloc(512) : record, record.lastActivityAt);
+    if (state === 'archived')
+      write(path.join(dir, ARCHIVE_INDEX_NAME), formatArchiveIndex({ ids: new Set([sessionId]), fields: {} }));
+  }
+  if (state === 'deleted_in_acme') {
+    for (const id of [uuidOf(sessionId), firstId])
+      write(path.join(profileDir(places, 'acme'), `deleted_${id}`), String(lastActivityAt + HOUR));
+  }
+}
+
+/** Someone who worked under a personal account, and has just signed in to their company's. */
+export function writeSamples(places: SamplePlaces, now: number): void {
+  for (const session of SAMPLE_SESSIONS) writeSession(places, session, now);
+  const loaded = SAMPLE_SESSIONS.filter((session) => session.in.includes('acme')).length;
+  const logLine = `${new Date(now).toISOString()} [info] Loaded ${loaded} persisted sessions from ${profileDir(places, 'acme')}\n`;
+  write(path.join(places.root, 'logs', 'main.log'), logLine);
+  write(path.join(places.root, 'config.json'), { lastKnownAccountUuid: accountOf('acme') });
+  write(path.join(places.homeDir, '.claude.json'), {
+    oauthAccount: {
+      accountUuid: accountOf('acme'),
+      organizationUuid: orgOf('acme'),
+      emailAddress: 'me@acme.example',
+      organizationName: 'Acme Team',
+    },
+  });
+  write(settingsFileIn(places.dataDir), {
+    version: 1,
+    nicknames: { [keyOf('personal')]: 'Personal', [keyOf('client')]: 'Old client' },
+    labels: { [keyOf('personal')]: { email: 'me@example.com', organization: null } },
+  });
+}

@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isPresent, unique } from '../../../shared/collections';
+import type { Problem } from '../../../shared/errors';
+import { type JsonObject, parseObject, textOf, textsOf, timeOf } from '../../../shared/json';
+import { projectOf } from '../../../shared/paths';
+import { fileError } from '../files/errors';
+import { type FileRef, stampOf } from '../files/read';
+import { decodeText, type Encoding } from '../files/text';
+import { type AccountField, accountFieldsOf } from './account-fields';
+
+/** Desktop drops larger records without a word. */
+export const MAX_RECORD_BYTES = 10 << 20;
+
+/** What we need of a record. The rest, which can be 250 KB of connectors, stays on disk. */
+export interface DesktopRecord {
+  /** From the file name, with its `local_`. */
+  id: string;
+  file: FileRef;
+  mtime: number;
+  /** Set when the record cannot be used; the fields below are then empty. */
+  damage: Problem | null;
+  /** Desktop loads only `utf-8`. */
+  encoding: Encoding;
+  title: string | null;
+  titleIsUsers: boolean;
+  cwd: string | null;
+  originCwd: string | null;
+  worktreePath: string | null;
+  project: string | null;
+  branch: string | null;
+  lastActivity: number;
+  cliSessionId: string | null;
+  /** The current transcript and the session's earlier ones. */
+  transcriptIds: string[];
+  isArchived: boolean;
+  /** Runs over SSH, in WSL or in the cloud, so its folder and transcript are not ours to judge. */
+  isRemote: boolean;
+  bypassesPermissions: boolean;
+  transcriptUnavailable: boolean;
+  accountFields: AccountField[];
+}
+
+export const isRecordName = (name: string): boolean => name.startsWith('local_') && name.endsWith('.json');
+
+export const uuidOf = (recordId: string): string => recordId.replace(/^local_/, '');
+
+function damaged(file: string, cause: string): Problem {
+  return {
+    code: 'error',
+    message: `The record ${file} is damaged: ${cause}.`,
+    detail: 'Claude Desktop does not list it. The conversation itself is kept in another file.',
+    remediation: 'Put back a good copy of that file from another profile or from a system backup.',
+  };
+}
+
+type Parsed = { fields: JsonObject; encoding: Encoding } | { damage: Problem };
+
+function parse(file: string, id: string, stats: fs.Stats): Parsed {
+  if (!stats.isFile()) return { damage: damaged(file, 'it is not a regular file') };
+  if (stats.size > MAX_RECORD_BYTES) return { damage: damaged(file, 'it is larger than 10 MiB') };
+  let bytes: Buffer;
+  try {
+    bytes = fs.readFileSync(file);
+  } catch (error) {
+    return { damage: fileError(error, 'read', file).problem };
+  }
+  const { text, encoding } = decodeText(bytes);
+  const fields = parseObject(text);
+  if (fields?.sessionId === id) return { fields, encoding };
+  if (fields) return { damage: damaged(file, 'its name differs from the sessionId inside it') };
+  if (text.trim() === '') return { damage: damaged(file, 'it is empty') };
+  if (/^\0+$/.test(text)) return { damage: damaged(file, 'it holds only zeros, as after a power cut') };
+  return { damage: damaged(file, 'it is cut short or is not a JSON object') };
+}
+
+export function readRecord(file: string, stats: fs.Stats): DesktopRecord {
+  const id = path.basename(file, '.json');
+  const parsed = parse(file, id, stats);
+  const fields = 'fields' in parsed ? parsed.fields : {};
+  const cwd = textOf(fields.cwd);
+  const originCwd = textOf(fields.originCwd);
+  const cliSessionId = textOf(fields.cliSessionId);
+  const home = originCwd ?? cwd;
+  const earlierIds = [
+    ...textsOf(fields.priorCliSessionIds),
+    ...textsOf(fields.overflowCliSessionIds),
+    textOf(fields.preClearCliSessionId),
+    textOf(fields.unarchivedCliSessionId),
+  ];
+  return {
+    id,
+    file: { path: file, stamp: stampOf(stats) },
+    mtime: stats.mtimeMs,
+    damage: 'damage' in parsed ? parsed.damage : null,
+    encoding: 'encoding' in parsed ? parsed.encoding : 'utf-8',
+    title: textOf(fields.title)?.trim() || null,
+    titleIsUsers: fields.titleSource === 'user',
+    cwd,
+    originCwd,
+    worktreePath: textOf(fields.worktreePath),
+    project: home && projectOf(home),
+    branch: textOf(fields.branch),
+    // Rounded, since setting a copy's mtime is not exact below a millisecond.
+    lastActivity: timeOf(fields.lastActivityAt) ?? Math.round(stats.mtimeMs),
+    cliSessionId,
+    transcriptIds: unique([...earlierIds, cliSessionId].filter(isPresent)),
+    isArchived: fields.isArchived === true,
+    isRemote: Boolean(fields.sshConfig || fields.wslConfig || fields.cloudSessionId || fields.movedToCloud),
+    bypassesPermissions: fields.permissionMode === 'bypassPermissions',
+    transcriptUnavailable: 'transcriptUnavailable' in fields,
+    accountFields: accountFieldsOf(fields),
+  };
+}

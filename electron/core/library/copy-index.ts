@@ -1,0 +1,29 @@
+import { addTo, unique } from '../../../shared/collections';
+import type { Tombstone } from '../desktop/profile-folder';
+import { type DesktopRecord, uuidOf } from '../desktop/record';
+import type { Copy, Profile } from './model';
+
+/** Finds the copies of a session: records with its id, or on its current transcript. */
+export class CopyIndex {
+  private readonly byId = new Map<string, Copy[]>();
+  private readonly byTranscript = new Map<string, Copy[]>();
+
+  constructor(copies: Iterable<Copy> = []) {
+    for (const copy of copies) this.add(copy);
+  }
+
+  add(copy: Copy): void {
+    addTo(this.byId, copy.record.id, copy);
+    if (copy.record.cliSessionId) addTo(this.byTranscript, copy.record.cliSessionId, copy);
+  }
+
+  /** Those with the same id come first. */
+  copiesOf({ id, cliSessionId }: Pick<DesktopRecord, 'id' | 'cliSessionId'>): Copy[] {
+    return unique([...(this.byId.get(id) ?? []), ...(this.byTranscript.get(cliSessionId ?? '') ?? [])]);
+  }
+}
+
+/** The tombstones, among these ids, that a profile holds. */
+export function tombstonesFor(profile: Profile, recordId: string, transcriptIds: (string | null)[]): Tombstone[] {
+  return unique([uuidOf(recordId), ...transcriptIds]).flatMap((id) => profile.folder.tombstones.get(id ?? '') ?? []);
+}

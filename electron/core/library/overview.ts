@@ -1,0 +1,57 @@
+import { isPresent } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
+import type { Overview, ProfileView } from '../../../shared/library';
+import type { Context } from '../context';
+import { sessionsDirOf } from '../desktop/roots';
+import { isGone } from '../files/read';
+import { copiesIn, isArchived, type Library, newestFirst, type Profile } from './model';
+import { countMissingHere } from './sessions';
+
+const RECENT_TITLES = 3;
+
+function profileView(profile: Profile): ProfileView {
+  const copies = copiesIn([profile]).sort(newestFirst);
+  const { id, key, root, dir, name, nickname, email, onDisk } = profile;
+  return {
+    id,
+    key,
+    root: root.dir,
+    dir,
+    name,
+    nickname,
+    email,
+    onDisk,
+    sessions: copies.length,
+    archived: copies.filter(isArchived).length,
+    lastActivity: copies[0]?.record.lastActivity ?? null,
+    recentTitles: copies
+      .map(({ record }) => record.title)
+      .filter(isPresent)
+      .slice(0, RECENT_TITLES),
+  };
+}
+
+export function overviewOf(context: Context, library: Library): Overview {
+  return {
+    platform: context.platform,
+    homeDir: context.homeDir,
+    demo: context.confinedTo !== undefined,
+    roots: library.roots.map(({ dir }) => dir),
+    claudeCodeDirs: library.claudeCodeDirs,
+    searched: library.searched,
+    profiles: library.profiles.map(profileView),
+    signedIn: library.signedIn,
+    missingHere: countMissingHere(library),
+    problems: library.problems,
+  };
+}
+
+export function requireDesktopData(library: Library): void {
+  if (library.signedIn || library.roots.some((root) => !isGone(sessionsDirOf(root)))) return;
+  throw new AppError(
+    'not_found',
+    'No Claude Desktop sessions folder was found.',
+    'Set CLAUDE_SESSIONS_DATA_DIR to the folder that holds claude-code-sessions, or add that folder in Settings.',
+    `Looked in: ${library.searched.filter((dir) => !library.claudeCodeDirs.includes(dir)).join(', ')}`,
+  );
+}

@@ -1,0 +1,129 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, isPresent, maxBy, uniqueBy } from '../../../shared/collections';
+import type { Problem } from '../../../shared/errors';
+import type { Context } from '../context';
+import { type Label, LabelReader } from '../desktop/labels';
+import { emptyProfileFolder, listAccountPairs, type ProfileFolder, readProfileFolder } from '../desktop/profile-folder';
+import { findPlaces, type Root, sessionsDirOf } from '../desktop/roots';
+import { SignInLogReader } from '../desktop/sign-in-log';
+import { findSignInEvidence, type SignInEvidence } from '../desktop/signed-in';
+import { breathe } from '../files/breathe';
+import { isGone, listSubfolders, realPathOf } from '../files/read';
+import { readSettings, type Settings } from '../settings/store';
+import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
+import { currentProfile } from './current-profile';
+import { FolderCache, type IsStale } from './folder-cache';
+import type { Library } from './model';
+import { nameProfiles, profileIdOf, type UnnamedProfile } from './profile-names';
+
+/** A profile whether or not its folder exists; `folder` is empty until read. */
+export function profileAt(root: Root, account: string, org: string): UnnamedProfile {
+  const key = `${account}/${org}`;
+  const dir = path.join(sessionsDirOf(root), account, org);
+  const onDisk = !isGone(dir);
+  const isLink = onDisk && realPathOf(dir) !== path.join(realPathOf(path.dirname(dir)), org);
+  return { id: profileIdOf(root, key), key, account, org, root, dir, onDisk, isLink, folder: emptyProfileFolder() };
+}
+
+function rememberedLabels({ labels }: Settings): Label[] {
+  return Object.entries(labels).map(([key, { email, organization }]) => {
+    const [account = '', org = ''] = key.split('/');
+    return { account, org, email, organization };
+  });
+}
+
+/** Accounts that Desktop has no folder for yet: the one just signed in to, and those the CLI or Cowork knows. */
+function profilesToCome(
+  found: UnnamedProfile[],
+  roots: Root[],
+  evidence: SignInEvidence | null,
+  labels: Label[],
+): UnnamedProfile[] {
+  const root = evidence?.root ?? maxBy(found, ({ folder }) => folder.newestFileAt)?.root ?? roots[0];
+  if (!root) return [];
+  const unseen = labels.filter(({ account, org }) => !found.some(({ key }) => key === `${account}/${org}`));
+  return [...(evidence?.source === 'log' ? [evidence] : []), ...unseen].map(({ account, org }) =>
+    profileAt(root, account, org),
+  );
+}
+
+function isSameProfileFolder(
+  { records, ...rest }: ProfileFolder,
+  { records: others, ...otherRest }: ProfileFolder,
+): boolean {
+  return (
+    records.size === others.size &&
+    [...records.values()].every((record) => others.get(record.id)?.file.stamp === record.file.stamp) &&
+    isDeepStrictEqual(rest, otherRest)
+  );
+}
+
+/** Reads Claude's folders into a library, doing again only the work that a change calls for. */
+export class LibraryReader {
+  private readonly profileFolders = new FolderCache<ProfileFolder>(isSameProfileFolder);
+  private readonly projectFolders = new FolderCache<ProjectFolder>(isDeepStrictEqual);
+  private readonly logs = new SignInLogReader();
+  private readonly labels = new LabelReader();
+  private last: { library: Library; outline: string } | undefined;
+
+  constructor(private readonly context: Context) {}
+
+  /** Returns the previous library itself when nothing differs. */
+  async read(isStale: IsStale): Promise<Library> {
+    const { settings, problem } = readSettings(this.context.dataDir);
+    const problems = [problem].filter(isPresent);
+    const places = findPlaces(this.context, settings.folders);
+    const found = await this.readProfiles(places.roots, isStale, problems);
+    const projects = await this.readProjects(places.claudeCodeDirs, isStale, problems);
+    const evidence = await findSignInEvidence(places.roots, this.logs);
+    const labels = this.labels.read(this.context, places.roots, places.claudeCodeDirs);
+    const profiles = nameProfiles(
+      uniqueBy([...found, ...profilesToCome(found, places.roots, evidence, labels)], ({ id }) => id),
+      [...labels, ...rememberedLabels(settings)],
+      settings.nicknames,
+    );
+    const rest = { ...places, ...currentProfile(evidence, profiles, settings.signedIn), profiles, labels, problems };
+
+    const outline = JSON.stringify([settings, rest], (key, value) => (key === 'folder' ? undefined : value));
+    const changes = [this.profileFolders.finishPass(), this.projectFolders.finishPass()];
+    if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
+    const transcripts = groupBy(
+      projects.flatMap((project) => project.transcripts),
+      ({ id }) => id,
+    );
+    this.last = { library: { ...rest, transcripts }, outline };
+    return this.last.library;
+  }
+
+  private async readProfiles(roots: Root[], isStale: IsStale, problems: Problem[]): Promise<UnnamedProfile[]> {
+    const profiles = roots.flatMap((root) =>
+      listAccountPairs(sessionsDirOf(root), problems).map(({ account, org }) => profileAt(root, account, org)),
+    );
+    for (const profile of profiles) {
+      profile.folder = await this.profileFolders.get(profile.dir, isStale, (previous) =>
+        readProfileFolder(profile.dir, previous),
+      );
+      problems.push(...profile.folder.problems);
+    }
+    return profiles;
+  }
+
+  private async readProjects(
+    claudeCodeDirs: string[],
+    isStale: IsStale,
+    problems: Problem[],
+  ): Promise<ProjectFolder[]> {
+    const projects: ProjectFolder[] = [];
+    for (const claudeCodeDir of claudeCodeDirs) {
+      for (const name of listSubfolders(projectsDirOf(claudeCodeDir), problems)) {
+        const dir = path.join(projectsDirOf(claudeCodeDir), name);
+        const project = await this.projectFolders.get(dir, isStale, () => readProjectFolder(claudeCodeDir, dir));
+        projects.push(project);
+        problems.push(...project.problems);
+        await breathe();
+      }
+    }
+    return projects;
+  }
+}

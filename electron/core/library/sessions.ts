@@ -1,0 +1,76 @@
+import type { SessionView } from '../../../shared/library';
+import { CopyIndex, tombstonesFor } from './copy-index';
+import {
+  type Copy,
+  copiesIn,
+  isArchived,
+  type Library,
+  newestFirst,
+  signedInProfile,
+  transcriptStateOf,
+} from './model';
+
+/** One conversation. The first copy is the newest readable one, and speaks for it. */
+export type Session = [Copy, ...Copy[]];
+
+const cache = new WeakMap<Library, Session[]>();
+
+const readableThenNewest = (a: Copy, b: Copy): number =>
+  Number(a.record.damage !== null) - Number(b.record.damage !== null) || newestFirst(a, b);
+
+function join(library: Library): Session[] {
+  const copies = copiesIn(library.profiles).sort(readableThenNewest);
+  const index = new CopyIndex(copies);
+  const taken = new Set<Copy>();
+  const sessions: Session[] = [];
+  for (const lead of copies) {
+    if (taken.has(lead)) continue;
+    // A set visits what is added while it is walked, so this follows links of any length.
+    const members = new Set([lead]);
+    for (const member of members) for (const copy of index.copiesOf(member.record)) members.add(copy);
+    for (const member of members) taken.add(member);
+    members.delete(lead);
+    sessions.push([lead, ...members]);
+  }
+  return sessions.sort(([a], [b]) => newestFirst(a, b));
+}
+
+/** Newest first. */
+export function sessionsOf(library: Library): Session[] {
+  const sessions = cache.get(library) ?? join(library);
+  cache.set(library, sessions);
+  return sessions;
+}
+
+export function sessionView(library: Library, session: Session): SessionView {
+  const [{ record }] = session;
+  const shown = session.find(({ profile }) => profile.id === library.signedIn?.profileId) ?? session[0];
+  return {
+    // The least id stays the same when another copy becomes the newest.
+    id: session.map((copy) => copy.record.id).sort()[0] ?? record.id,
+    title: (session.find((copy) => copy.record.titleIsUsers && copy.record.title) ?? session[0]).record.title,
+    project: record.project,
+    cwd: record.cwd,
+    branch: record.branch,
+    archived: isArchived(shown),
+    lastActivity: record.lastActivity,
+    cliSessionId: record.cliSessionId,
+    transcript: transcriptStateOf(library, record),
+    records: session.map((copy) => ({
+      id: copy.record.id,
+      profileId: copy.profile.id,
+      archived: isArchived(copy),
+      file: copy.record.file.path,
+      damage: copy.record.damage,
+    })),
+  };
+}
+
+/** Sessions that the signed-in account neither lists nor has deleted. */
+export function countMissingHere(library: Library): number {
+  if (!library.signedIn) return 0;
+  const here = signedInProfile(library);
+  const isKnownHere = ({ profile, record }: Copy): boolean =>
+    here !== undefined && (profile === here || tombstonesFor(here, record.id, [record.cliSessionId]).length > 0);
+  return sessionsOf(library).filter((session) => !session[0].record.damage && !session.some(isKnownHere)).length;
+}

@@ -1,0 +1,61 @@
+import type { Context } from '../context';
+import { rememberLabels } from '../settings/labels';
+import type { IsStale } from './folder-cache';
+import type { Library } from './model';
+import { LibraryReader } from './reader';
+
+const everything: IsStale = () => true;
+
+/** Holds the current library. Reads run one at a time, and those asked for meanwhile are merged into one. */
+export class LibraryStore {
+  private readonly reader: LibraryReader;
+  private library: Library | undefined;
+  private reading: Promise<unknown> = Promise.resolve();
+  private waiting: { tests: IsStale[]; result: Promise<Library> } | undefined;
+  private first: Promise<Library> | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly onChange: () => void,
+  ) {
+    this.reader = new LibraryReader(context);
+  }
+
+  async current(): Promise<Library> {
+    return this.library ?? this.first ?? this.refresh();
+  }
+
+  /** Gives a library whose reading began after this call. */
+  refresh(isStale: IsStale = everything): Promise<Library> {
+    if (this.waiting) {
+      this.waiting.tests.push(isStale);
+      return this.waiting.result;
+    }
+    const tests = [isStale];
+    const result = this.reading.then(() => {
+      this.waiting = undefined;
+      return this.read((dir) => tests.some((test) => test(dir)));
+    });
+    this.waiting = { tests, result };
+    this.first ??= result;
+    this.reading = result.catch(() => {
+      this.first = undefined;
+    });
+    return result;
+  }
+
+  /** Resolves once no read is under way. */
+  async idle(): Promise<void> {
+    await this.reading;
+  }
+
+  private async read(isStale: IsStale): Promise<Library> {
+    const previous = this.library;
+    const library = await this.reader.read(isStale);
+    if (library === previous) return library;
+    this.library = library;
+    if (previous) this.onChange();
+    await rememberLabels(this.context.dataDir, library.labels);
+    return library;
+  }
+}

@@ -1,0 +1,162 @@
+import path from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import type { WatchState } from '../../../shared/library';
+import { isWithin } from '../../../shared/paths';
+import type { Context } from '../context';
+import { configFileOf, findPlaces, logDirsOf, type Places, sessionsDirOf } from '../desktop/roots';
+import { errnoOf } from '../files/errors';
+import { refOf, statOf } from '../files/read';
+import { cliAccountFiles } from '../platform/folders';
+import { crossesWsl } from '../platform/system';
+import { repeat } from '../repeat';
+import { readSettings, settingsFileIn } from '../settings/store';
+import { projectsDirOf } from '../transcripts/files';
+import type { LibraryStore } from './store';
+
+const HEARTBEAT_MS = 400;
+const GATHER_MS = 40;
+/** Polling rests this many times as long as it works, so a huge library does not keep a core busy. */
+const POLL_REST = 4;
+
+interface Tree {
+  dir: string;
+  /** Nothing deeper below it matters. */
+  depth: number;
+}
+
+interface Watched {
+  /** A folder that was replaced has another identity, and needs a new watcher. */
+  identity: string;
+  watcher: FSWatcher | null;
+  /** Why it is polled instead. */
+  failure: string | null;
+}
+
+function explain(error: unknown): string {
+  const code = errnoOf(error);
+  if (code === 'ENOSPC' || code === 'EMFILE') return 'The system has run out of file watchers.';
+  return `Watching failed: ${error instanceof Error ? error.message : String(error)}`;
+}
+
+/**
+ * Keeps the library current. chokidar covers the large trees. A heartbeat covers the few files that say who is
+ * signed in, and notices trees that appear or vanish, so that a home folder or a whole root is never watched.
+ */
+export class LibraryWatcher {
+  state: WatchState = { mode: 'events' };
+  private readonly watched = new Map<string, Watched>();
+  private readonly stopped = new AbortController();
+  private readonly running: Promise<void>;
+  private touched = new Set<string>();
+  private gathering: NodeJS.Timeout | undefined;
+  private lastOutline = '';
+  private nextPollAt = 0;
+
+  constructor(
+    private readonly context: Context,
+    private readonly store: LibraryStore,
+    private readonly onState: (state: WatchState) => void,
+  ) {
+    // The first read goes first: a watcher's own scan would slow it down.
+    const firstRead = store.current().catch(() => {});
+    this.running = firstRead.then(() => repeat(HEARTBEAT_MS, this.stopped.signal, () => this.beat()));
+  }
+
+  async close(): Promise<void> {
+    this.stopped.abort();
+    await this.running;
+    await Promise.all([...this.watched.values()].map(({ watcher }) => watcher?.close()));
+    clearTimeout(this.gathering);
+  }
+
+  private async beat(): Promise<void> {
+    const places = findPlaces(this.context, readSettings(this.context.dataDir).settings.folders);
+    await this.follow([
+      ...places.roots.map((root) => ({ dir: sessionsDirOf(root), depth: 3 })),
+      ...places.claudeCodeDirs.map((dir) => ({ dir: projectsDirOf(dir), depth: 2 })),
+    ]);
+    const outline = JSON.stringify([places, [...this.watched.keys()], this.smallFiles(places).map(refOf)]);
+    if (outline !== this.lastOutline) await this.store.refresh(() => false);
+    this.lastOutline = outline;
+    await this.poll();
+  }
+
+  private smallFiles({ roots, claudeCodeDirs }: Places): string[] {
+    return [
+      settingsFileIn(this.context.dataDir),
+      ...roots.flatMap((root) => [configFileOf(root), ...logDirsOf(root).map((dir) => path.join(dir, 'main.log'))]),
+      ...claudeCodeDirs.flatMap((dir) => cliAccountFiles(this.context, dir)),
+    ];
+  }
+
+  private async follow(trees: Tree[]): Promise<void> {
+    const identityOf = (dir: string): string | null => {
+      const stats = statOf(dir);
+      return stats && `${stats.dev}:${stats.ino}`;
+    };
+    for (const [dir, { identity, watcher }] of this.watched) {
+      if (trees.some((tree) => tree.dir === dir) && identityOf(dir) === identity) continue;
+      this.watched.delete(dir);
+      await watcher?.close();
+    }
+    for (const tree of trees) {
+      const identity = identityOf(tree.dir);
+      if (identity && !this.watched.has(tree.dir)) this.watched.set(tree.dir, this.start(tree, identity));
+    }
+    this.report();
+  }
+
+  private start({ dir, depth }: Tree, identity: string): Watched {
+    if (crossesWsl(this.context, dir)) {
+      return { identity, watcher: null, failure: 'A folder across WSL does not report its changes.' };
+    }
+    const watcher = watch(dir, {
+      ignoreInitial: true,
+      ignorePermissionErrors: true,
+      atomic: false,
+      // Not `depth`, which would cost macOS and Windows their one recursive watch.
+      ignored: (file) => path.relative(dir, file).split(path.sep).length > depth,
+    });
+    const entry: Watched = { identity, watcher, failure: null };
+    watcher
+      .on('all', (event, file) => {
+        // A tree made again at once can get its old inode back.
+        if (event === 'unlinkDir' && path.resolve(file) === dir) entry.identity = '';
+        this.touch(event.endsWith('Dir') ? file : path.dirname(file));
+      })
+      // Whatever changed between the last read and the start of watching.
+      .on('ready', () => this.touch(dir))
+      .on('error', (error) => {
+        entry.failure ??= explain(error);
+        // Closing drops the listeners, and an error that follows must not be unhandled.
+        void watcher.close();
+        watcher.on('error', () => {});
+      });
+    return entry;
+  }
+
+  private touch(dir: string): void {
+    this.touched.add(dir);
+    this.gathering ??= setTimeout(() => {
+      const touched = [...this.touched];
+      [this.touched, this.gathering] = [new Set(), undefined];
+      this.store.refresh((folder) => touched.some((parent) => isWithin(folder, parent))).catch(() => {});
+    }, GATHER_MS);
+  }
+
+  private async poll(): Promise<void> {
+    const polled = [...this.watched].filter(([, { failure }]) => failure).map(([dir]) => dir);
+    const start = performance.now();
+    if (polled.length === 0 || start < this.nextPollAt) return;
+    await this.store.refresh((folder) => polled.some((dir) => isWithin(folder, dir)));
+    this.nextPollAt = performance.now() + (performance.now() - start) * POLL_REST;
+  }
+
+  private report(): void {
+    const reason = [...this.watched.values()].find(({ failure }) => failure)?.failure;
+    const state: WatchState = reason ? { mode: 'polling', reason } : { mode: 'events' };
+    if (state.mode === this.state.mode) return;
+    this.state = state;
+    this.onState(state);
+  }
+}

@@ -1,0 +1,73 @@
+import { AppError } from '../../../shared/errors';
+import type { TransferPreview, TransferRequest } from '../../../shared/transfer';
+import { reviewItemOf } from '../changes/plan';
+import type { Planner } from '../changes/service';
+import type { Context } from '../context';
+import { isFolder, realPathOf } from '../files/read';
+import type { HandlersFor } from '../handlers';
+import { CopyIndex } from '../library/copy-index';
+import { copiesIn } from '../library/model';
+import { expandPath } from '../platform/system';
+import type { Services } from '../services';
+import { gatherFacts } from './facts';
+import { describeHazards } from './notes';
+import { planTransfer, type TransferPlan } from './planner';
+import { select } from './selection';
+
+/** A path from another system stays as it was recorded; ours may be typed loosely, or lead through a link. */
+function withPathsResolved(context: Context, request: TransferRequest): TransferRequest {
+  const recorded = (typed: string): string =>
+    /^([a-z]:[\\/]|\\\\|\/)/i.test(typed) ? typed : expandPath(context, typed);
+  const folders = request.folders.map(({ from, to }) => {
+    const folder = expandPath(context, to);
+    if (!isFolder(folder))
+      throw new AppError('invalid_input', `${folder} is not a folder.`, 'Choose a folder that exists.');
+    return { from: recorded(from), to: folder };
+  });
+  const excludeProjects = request.excludeProjects.map(recorded).flatMap((dir) => [dir, realPathOf(dir)]);
+  return { ...request, folders, excludeProjects, projects: request.projects.map(recorded) };
+}
+
+function transferPlanner(context: Context, typed: TransferRequest): Planner<TransferPlan> {
+  const request = withPathsResolved(context, typed);
+  return async (library) => {
+    const selection = select(library, request);
+    const inDestination = new CopyIndex(copiesIn([selection.destination]));
+    const facts = await gatherFacts(
+      library,
+      selection,
+      ({ record }) => request.update || inDestination.copiesOf(record).length === 0,
+    );
+    return planTransfer(library, selection, request, facts);
+  };
+}
+
+function previewOf(
+  planId: string,
+  { plan, selection: { destination, sources }, transferred, skipped }: TransferPlan,
+): TransferPreview {
+  return {
+    planId,
+    items: plan.groups.map(reviewItemOf),
+    hazards: describeHazards(new Set(plan.groups.flatMap(({ item }) => item.hazards)), destination),
+    to: destination.id,
+    toKey: destination.key,
+    toName: destination.name,
+    from: sources.map(({ id, key }) => ({ id, key })),
+    transferred,
+    skipped,
+  };
+}
+
+export function migrationHandlers({ context, changes }: Services): HandlersFor<'transfer'> {
+  return {
+    'transfer.preview': async (request) => {
+      const { planId, planned } = await changes.offer(transferPlanner(context, request));
+      return previewOf(planId, planned);
+    },
+    'transfer.run': async (request) => {
+      const { planId, planned, receipt } = await changes.run(transferPlanner(context, request));
+      return { preview: previewOf(planId, planned), receipt };
+    },
+  };
+}

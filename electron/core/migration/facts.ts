@@ -1,0 +1,104 @@
+import path from 'node:path';
+import { isPresent, unique } from '../../../shared/collections';
+import type { Step } from '../changes/plan';
+import { breathe } from '../files/breathe';
+import { isGone, refOf } from '../files/read';
+import type { Copy, Library } from '../library/model';
+import { compareTranscripts } from '../transcripts/compare';
+import { projectsDirOf, sideFilesOf, type TranscriptFile } from '../transcripts/files';
+import type { Selection } from './selection';
+
+/** What it takes for the destination's Claude Code folder to have a transcript that lives in another. */
+export type Companion = { kind: 'bring'; steps: Step[] } | { kind: 'diverged' };
+
+/** The few things a transfer depends on that the library does not hold. With them, planning touches no disk. */
+export interface Facts {
+  missingFolders: Set<string>;
+  /** By source record file: one for each of its transcripts that needs anything. */
+  companions: Map<string, Companion[]>;
+}
+
+/** Where a side file belongs beside the destination's transcript, which may be in another project folder. */
+function sidePath(side: string, from: TranscriptFile, to: TranscriptFile): string {
+  const besideTranscript = side.startsWith(path.dirname(from.path) + path.sep);
+  return besideTranscript
+    ? path.join(path.dirname(to.path), path.relative(path.dirname(from.path), side))
+    : path.join(to.claudeCodeDir, path.relative(from.claudeCodeDir, side));
+}
+
+function stepsToBring(from: TranscriptFile, to: TranscriptFile): Step[] {
+  const sideSteps = sideFilesOf(from).flatMap((side): Step[] => {
+    const source = refOf(side);
+    const target = sidePath(side, from, to);
+    if (!source || !isGone(target)) return [];
+    return [
+      {
+        kind: 'create',
+        role: 'side_file',
+        path: target,
+        transcriptId: from.id,
+        content: { kind: 'copy', from: source },
+      },
+    ];
+  });
+  const source = refOf(from.path);
+  if (!source) return [];
+  const write = {
+    role: 'transcript',
+    path: to.path,
+    transcriptId: from.id,
+    content: { kind: 'copy', from: source },
+  } as const;
+  const existing = refOf(to.path);
+  return [...sideSteps, existing ? { ...write, kind: 'replace', stamp: existing.stamp } : { ...write, kind: 'create' }];
+}
+
+async function companionOf(
+  library: Library,
+  id: string,
+  sourceDir: string,
+  destinationDir: string,
+): Promise<Companion | null> {
+  const files = library.transcripts.get(id) ?? [];
+  const there = files.find(({ claudeCodeDir }) => claudeCodeDir === destinationDir);
+  const own = files.find(({ claudeCodeDir }) => claudeCodeDir === sourceDir);
+  if (!there) {
+    const from = own ?? files[0];
+    if (!from) return null;
+    const target = path.join(
+      projectsDirOf(destinationDir),
+      path.relative(projectsDirOf(from.claudeCodeDir), from.path),
+    );
+    return { kind: 'bring', steps: stepsToBring(from, { id, path: target, claudeCodeDir: destinationDir }) };
+  }
+  if (!own || own === there) return null;
+  const standing = await compareTranscripts(own.path, there.path).catch(() => 'diverged');
+  if (standing === 'ahead') return { kind: 'bring', steps: stepsToBring(own, there) };
+  return standing === 'diverged' ? { kind: 'diverged' } : null;
+}
+
+/** `needsTranscripts` spares comparing transcripts for the records that will be skipped anyway. */
+export async function gatherFacts(
+  library: Library,
+  { destination, candidates }: Selection,
+  needsTranscripts: (copy: Copy) => boolean,
+): Promise<Facts> {
+  const local = candidates.filter(({ record }) => !record.isRemote);
+  const missingFolders = new Set<string>();
+  const folders = local.flatMap(({ record }) => [record.worktreePath, record.cwd, record.originCwd, record.project]);
+  for (const folder of unique(folders.filter(isPresent))) {
+    if (isGone(folder)) missingFolders.add(folder);
+    await breathe();
+  }
+  const companions = new Map<string, Companion[]>();
+  if (library.claudeCodeDirs.length === 1) return { missingFolders, companions };
+  for (const { profile, record } of local.filter(needsTranscripts)) {
+    const found: (Companion | null)[] = [];
+    for (const id of record.transcriptIds) {
+      found.push(await companionOf(library, id, profile.root.claudeCodeDir, destination.root.claudeCodeDir));
+    }
+    companions.set(record.file.path, found.filter(isPresent));
+    await breathe();
+  }
+  return { missingFolders, companions };
+}

@@ -1,0 +1,110 @@
+import { isSamePath } from '../../../shared/paths';
+import type { Skip, TransferRequest } from '../../../shared/transfer';
+import type { DesktopRecord } from '../desktop/record';
+import { CopyIndex, tombstonesFor } from '../library/copy-index';
+import { type Copy, copiesIn, isArchived, type Library, type Profile } from '../library/model';
+import type { Facts } from './facts';
+import { isInProject, type Selection } from './selection';
+import { newerCopy, stateOfCopy } from './standing';
+
+/** Where the copy will run: as recorded, or in another folder without its worktree. */
+export type Placement = { kind: 'unchanged' } | { kind: 'detached' | 'relocated'; folder: string };
+
+export type Verdict =
+  | { kind: 'skip'; skip: Skip }
+  | { kind: 'copy'; placement: Placement }
+  /** `keepsPlace`: the source's folder is gone, so the destination stays where it runs now. */
+  | { kind: 'update'; theirs: DesktopRecord; keepsPlace: boolean };
+
+const skip = (reason: Skip): Verdict => ({ kind: 'skip', skip: reason });
+
+/** The transfer rules, in their order. Ask about candidates newest first: each answer bears on the next. */
+export class TransferRules {
+  private readonly destination: Profile;
+  private readonly undelete: Set<string>;
+  private readonly inDestination: CopyIndex;
+  private readonly elsewhere: CopyIndex;
+  private readonly planned = new CopyIndex();
+  private readonly updated = new Set<DesktopRecord>();
+
+  constructor(
+    library: Library,
+    { destination, undelete }: Selection,
+    private readonly request: TransferRequest,
+    private readonly facts: Facts,
+  ) {
+    this.destination = destination;
+    this.undelete = undelete;
+    this.inDestination = new CopyIndex(copiesIn([destination]));
+    const others = library.profiles.filter(({ id }) => id !== destination.id);
+    this.elsewhere = new CopyIndex(copiesIn(others).filter(({ record }) => !record.damage));
+  }
+
+  decide(copy: Copy): Verdict {
+    const verdict = this.firstThatApplies(copy);
+    if (verdict.kind !== 'skip') this.planned.add(copy);
+    if (verdict.kind === 'update') this.updated.add(verdict.theirs);
+    return verdict;
+  }
+
+  private firstThatApplies(copy: Copy): Verdict {
+    const { record } = copy;
+    const [theirs, ...more] = this.inDestination.copiesOf(record);
+    if (theirs) return this.forExisting(copy, theirs.record, more.length > 0);
+    const [tombstone] = tombstonesFor(this.destination, record.id, [record.cliSessionId]);
+    if (tombstone && !this.undelete.has(record.id))
+      return skip({ reason: 'deleted_in_destination', deletedAt: tombstone.deletedAt });
+    if (record.damage) return skip({ reason: 'unreadable' });
+    const placement = this.placementOf(record);
+    if ('reason' in placement) return skip(placement);
+    const reason = this.leftOut(copy) ?? this.outranked(copy);
+    return reason ? skip(reason) : { kind: 'copy', placement };
+  }
+
+  private forExisting(copy: Copy, theirs: DesktopRecord, transcriptIsTaken: boolean): Verdict {
+    const { record } = copy;
+    const state = stateOfCopy(theirs, record);
+    if (state !== 'behind') return skip({ reason: 'already_in_destination', copy: state });
+    // Pointing it at a transcript that the destination has deleted, or lists in another row, is no update.
+    const isDeleted =
+      record.cliSessionId !== theirs.cliSessionId && this.destination.folder.tombstones.has(record.cliSessionId ?? '');
+    if (isDeleted || transcriptIsTaken) return skip({ reason: 'already_in_destination', copy: 'conflict' });
+    const isServed = this.updated.has(theirs) || this.leftOut(copy) !== null || this.outranked(copy) !== null;
+    if (isServed || !this.request.update)
+      return skip({ reason: 'already_in_destination', copy: isServed ? 'current' : 'behind' });
+    return { kind: 'update', theirs, keepsPlace: this.missingFolderOf(record) !== null };
+  }
+
+  private missingFolderOf(record: DesktopRecord): string | null {
+    const folder = record.worktreePath ?? record.cwd;
+    return !record.isRemote && folder !== null && this.facts.missingFolders.has(folder) ? folder : null;
+  }
+
+  private placementOf(record: DesktopRecord): Placement | Skip {
+    const folder = this.missingFolderOf(record);
+    if (folder === null) return { kind: 'unchanged' };
+    const origin = record.originCwd ?? record.project;
+    const moved = this.request.folders.find(({ from }) =>
+      [folder, origin, record.project].some((old) => old && isSamePath(old, from)),
+    );
+    if (moved) return { kind: 'relocated', folder: moved.to };
+    const mainRepository = origin !== null && !this.facts.missingFolders.has(origin) ? origin : null;
+    if (mainRepository && this.request.includeMissing) return { kind: 'detached', folder: mainRepository };
+    return { reason: 'worktree_missing', folder, mainRepository };
+  }
+
+  private leftOut(copy: Copy): Skip | null {
+    if (this.request.skipArchived && isArchived(copy)) return { reason: 'archived' };
+    return this.request.excludeProjects.some((dir) => isInProject(copy.record, dir)) ? { reason: 'excluded' } : null;
+  }
+
+  private outranked(copy: Copy): Skip | null {
+    const others = this.elsewhere.copiesOf(copy.record).filter(({ profile }) => profile.id !== copy.profile.id);
+    const newer = newerCopy(copy, others) ?? this.planned.copiesOf(copy.record)[0];
+    if (!newer) return null;
+    return {
+      reason: 'newer_copy_exists',
+      newer: { id: newer.record.id, profileId: newer.profile.id, profileKey: newer.profile.key },
+    };
+  }
+}

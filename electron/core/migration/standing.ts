@@ -1,0 +1,30 @@
+import { maxBy } from '../../../shared/collections';
+import type { CopyState } from '../../../shared/transfer';
+import type { DesktopRecord } from '../desktop/record';
+import type { Copy } from '../library/model';
+import { compareIds } from '../transcripts/compare';
+
+// Which copy is newer is decided by the transcripts it names; time only settles what those leave open.
+
+const namesMore = (a: DesktopRecord, b: DesktopRecord): boolean =>
+  compareIds(a.transcriptIds, b.transcriptIds) === 'ahead';
+
+/** How the destination's copy stands against the source's. */
+export function stateOfCopy(theirs: DesktopRecord, source: DesktopRecord): CopyState {
+  if (theirs.damage) return 'damaged';
+  if (source.damage) return 'current';
+  const standing = compareIds(source.transcriptIds, theirs.transcriptIds);
+  if (standing === 'diverged') return 'conflict';
+  return standing === 'ahead' || (standing === 'same' && source.lastActivity > theirs.lastActivity)
+    ? 'behind'
+    : 'current';
+}
+
+/** The best of the other copies, when it is newer than this one. */
+export function newerCopy(copy: Copy, others: Copy[]): Copy | undefined {
+  const all = [copy, ...others];
+  // Leaving out the copies that another contains keeps the order free of cycles.
+  const contenders = all.filter((one) => !all.some((other) => namesMore(other.record, one.record)));
+  const best = maxBy(contenders, ({ record }) => record.lastActivity);
+  return best === copy ? undefined : best;
+}

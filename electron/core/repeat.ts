@@ -1,0 +1,12 @@
+import { setTimeout } from 'node:timers/promises';
+
+/**
+ * Runs background work again and again until aborted, never two at once. A failed round is dropped:
+ * the next one tries again, and any call from the user reports the same fault properly.
+ */
+export async function repeat(pauseMs: number, signal: AbortSignal, work: () => Promise<unknown>): Promise<void> {
+  while (!signal.aborted) {
+    await work().catch(() => {});
+    await setTimeout(pauseMs, undefined, { signal }).catch(() => {});
+  }
+}

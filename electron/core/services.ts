@@ -1,0 +1,70 @@
+import { toProblem } from '../../shared/errors';
+import { JournalPaths, journalDirIn, listJournalIds } from './changes/journal';
+import { ChangeService } from './changes/service';
+import type { Context } from './context';
+import { refOf } from './files/read';
+import type { Emit } from './handlers';
+import { ActivityMonitor } from './library/activity';
+import { LibraryStore } from './library/store';
+import { LibraryWatcher } from './library/watcher';
+import { repeat } from './repeat';
+
+const ACTIVITY_POLL_MS = 2000;
+const HISTORY_POLL_MS = 700;
+
+/** The long-lived parts that the handlers share, for one set of data. */
+export interface Services {
+  context: Context;
+  store: LibraryStore;
+  activity: ActivityMonitor;
+  changes: ChangeService;
+  /** Null for a one-off command. */
+  watcher: LibraryWatcher | null;
+  close(): Promise<void>;
+}
+
+/** Notices receipts that another process writes. */
+function historyPoll(dataDir: string, emit: Emit): () => Promise<void> {
+  let last: string | undefined;
+  let newest: JournalPaths | undefined;
+  let listedAt: string | undefined;
+  return async () => {
+    const stamp = refOf(journalDirIn(dataDir))?.stamp;
+    if (stamp !== listedAt)
+      newest = listJournalIds(dataDir)
+        .map((id) => new JournalPaths(dataDir, id))
+        .at(-1);
+    listedAt = stamp;
+    const state = `${stamp}:${newest?.isFinished}`;
+    if (last !== undefined && state !== last) emit('history.changed', null);
+    last = state;
+  };
+}
+
+export async function startServices(context: Context, emit: Emit, { watch }: { watch: boolean }): Promise<Services> {
+  const store = new LibraryStore(context, () => emit('library.changed', null));
+  const activity = new ActivityMonitor(
+    context,
+    () => store.current(),
+    (now) => emit('activity.changed', now),
+  );
+  const changes = new ChangeService(context, store, activity, emit);
+  await changes.recoverIfFree().catch((error: unknown) => changes.recovery.problems.push(toProblem(error)));
+
+  const stopped = new AbortController();
+  const watcher = watch ? new LibraryWatcher(context, store, (state) => emit('watch.changed', state)) : null;
+  const loops = watch
+    ? [
+        repeat(ACTIVITY_POLL_MS, stopped.signal, () => activity.check()),
+        repeat(HISTORY_POLL_MS, stopped.signal, historyPoll(context.dataDir, emit)),
+      ]
+    : [];
+
+  async function close(): Promise<void> {
+    stopped.abort();
+    await Promise.all([changes.close(), watcher?.close(), ...loops]);
+    await store.idle();
+  }
+
+  return { context, store, activity, changes, watcher, close };
+}

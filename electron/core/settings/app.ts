@@ -1,0 +1,71 @@
+import { AppError } from '../../../shared/errors';
+import { realPathOf } from '../files/read';
+import type { HandlersFor } from '../handlers';
+import type { Profile } from '../library/model';
+import { noSuchProfile } from '../library/select';
+import type { Services } from '../services';
+import { browseFolder, recogniseFolder } from './folders';
+import { readSettings, type Settings, updateSettings } from './store';
+
+export function settingsHandlers({ context, store }: Services): HandlersFor<'settings' | 'profile' | 'folders'> {
+  async function save(change: (settings: Settings) => void): Promise<null> {
+    await updateSettings(context.dataDir, change);
+    await store.refresh(() => false);
+    return null;
+  }
+
+  async function profileWithId(profileId: string): Promise<Profile> {
+    const library = await store.current();
+    const profile = library.profiles.find(({ id }) => id === profileId);
+    if (!profile) throw noSuchProfile(library, profileId);
+    return profile;
+  }
+
+  return {
+    'settings.get': () => {
+      const { theme, folders } = readSettings(context.dataDir).settings;
+      return { theme, folders, dataDir: context.dataDir };
+    },
+    'settings.setTheme': ({ theme }) => save((settings) => Object.assign(settings, { theme })),
+    'settings.addFolder': async ({ path }) => {
+      const folder = recogniseFolder(context, path);
+      const { roots, claudeCodeDirs } = await store.current();
+      const known = folder.kind === 'desktop' ? roots.map(({ dir }) => dir) : claudeCodeDirs;
+      if (known.some((dir) => realPathOf(dir) === realPathOf(folder.path))) {
+        throw new AppError('invalid_input', `${folder.path} is already being read.`, 'Its sessions are in the list.');
+      }
+      return save((settings) => settings.folders.push(folder));
+    },
+    'settings.removeFolder': ({ path }) =>
+      save((settings) => {
+        settings.folders = settings.folders.filter((folder) => folder.path !== path);
+        for (const folder of settings.folders) if (folder.claudeCodeDir === path) delete folder.claudeCodeDir;
+      }),
+    'settings.pairFolder': async ({ path, claudeCodeDir }) => {
+      if (claudeCodeDir !== null && !(await store.current()).claudeCodeDirs.includes(claudeCodeDir)) {
+        throw new AppError(
+          'not_found',
+          `${claudeCodeDir} is not one of the Claude Code folders.`,
+          'Add it as a folder first.',
+        );
+      }
+      return save((settings) => {
+        for (const folder of settings.folders)
+          if (folder.path === path) folder.claudeCodeDir = claudeCodeDir ?? undefined;
+      });
+    },
+    'profile.setNickname': async ({ profileId, nickname }) => {
+      const { key } = await profileWithId(profileId);
+      return save((settings) => {
+        if (nickname.trim()) settings.nicknames[key] = nickname.trim();
+        else delete settings.nicknames[key];
+      });
+    },
+    'profile.confirmSignedIn': async ({ profileId }) => {
+      await profileWithId(profileId);
+      const { guess } = await store.current();
+      return guess === null ? null : save((settings) => Object.assign(settings, { signedIn: { guess, profileId } }));
+    },
+    'folders.browse': ({ path }) => browseFolder(context, path),
+  };
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { AppError, type Problem } from '../../../shared/errors';
+import { addedFolderSchema, themeSchema } from '../../../shared/settings';
+import { fileError } from '../files/errors';
+import { withLock } from '../files/lock';
+import { isGone, readJsonObject } from '../files/read';
+import { writeOwnFile } from '../files/write';
+
+const FORMAT_VERSION = 1;
+
+const settingsSchema = z.looseObject({
+  version: z.literal(FORMAT_VERSION),
+  theme: themeSchema.default('system'),
+  folders: z.array(addedFolderSchema).default([]),
+  /** By `ACCOUNT/ORG`. */
+  nicknames: z.record(z.string(), z.string()).default({}),
+  /** By `ACCOUNT/ORG`. Kept because the CLI forgets an account when its login changes. */
+  labels: z
+    .record(z.string(), z.looseObject({ email: z.string().nullable(), organization: z.string().nullable() }))
+    .default({}),
+  /** The user's answer to a guess. It holds while the guess stays the same. */
+  signedIn: z.looseObject({ guess: z.string(), profileId: z.string() }).optional(),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export const settingsFileIn = (dataDir: string): string => path.join(dataDir, 'settings.json');
+
+/** Settings that cannot be read give the defaults and a problem; the file is then never written. */
+export function readSettings(dataDir: string): { settings: Settings; problem: Problem | null } {
+  const file = settingsFileIn(dataDir);
+  const stored = isGone(file) ? { version: FORMAT_VERSION } : readJsonObject(file);
+  const parsed = settingsSchema.safeParse(stored);
+  if (parsed.success) return { settings: parsed.data, problem: null };
+  const error =
+    Number(stored?.version) > FORMAT_VERSION
+      ? new AppError(
+          'error',
+          `${file} was written by a newer Claude Sessions.`,
+          'Update the app to use these settings.',
+        )
+      : new AppError(
+          'error',
+          `The settings in ${file} cannot be read, so the defaults are in use.`,
+          'Mend that file, or move it away to start afresh.',
+          stored ? z.prettifyError(parsed.error) : 'It is unreadable, or is not a JSON object.',
+        );
+  return { settings: settingsSchema.parse({ version: FORMAT_VERSION }), problem: error.problem };
+}
+
+/** Reads, changes and writes under a lock, since the app and the command line share the file. */
+export function updateSettings(dataDir: string, change: (settings: Settings) => void): Promise<void> {
+  return withLock(dataDir, 'settings', async () => {
+    const { settings, problem } = readSettings(dataDir);
+    if (problem) throw AppError.from(problem);
+    change(settings);
+    const file = settingsFileIn(dataDir);
+    // A dotfiles manager may have made it a link, which a rename would cut.
+    const target = isGone(file) ? file : fs.realpathSync(file);
+    await writeOwnFile(target, `${JSON.stringify(settings, null, 2)}\n`).catch((error: unknown) => {
+      throw fileError(error, 'write', file);
+    });
+  });
+}

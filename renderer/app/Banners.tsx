@@ -1,0 +1,53 @@
+import { FlaskConical, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describeRecovery } from '../../shared/words';
+import { call, useConnection } from '../host/api';
+import { Button, IconButton } from '../ui/Button';
+import { Notice, ProblemNotice } from '../ui/Notice';
+import { showFailure } from '../ui/toasts';
+import { goTo, reloadAll, useApp, useLoaded } from './store';
+
+export function Banners(): ReactNode {
+  const { overview } = useLoaded();
+  const { recovered, canLeaveDemo, problem } = useApp();
+  const isLost = useConnection(({ state }) => state === 'lost');
+  const leave = (
+    <Button look="link" onClick={() => call('demo.leave').catch(showFailure)}>
+      Leave the demo
+    </Button>
+  );
+  return (
+    <>
+      {overview.demo && (
+        <Notice banner tone="info" icon={FlaskConical} actions={canLeaveDemo && leave}>
+          <strong>Demo.</strong> This is sample data in a temporary folder. Your own sessions are not read or changed.
+        </Notice>
+      )}
+      {isLost && (
+        <Notice banner tone="bad">
+          The connection to the server is lost, so this page may be out of date. Start it again and open the address
+          that it prints.
+        </Notice>
+      )}
+      {problem && !isLost && (
+        <ProblemNotice banner problem={problem} actions={<Button onClick={reloadAll}>Try again</Button>} />
+      )}
+      {recovered.length > 0 && (
+        <Notice
+          banner
+          tone="warn"
+          actions={
+            <>
+              <Button look="link" onClick={() => goTo('history')}>
+                See History
+              </Button>
+              <IconButton icon={X} label="Dismiss" onClick={() => useApp.setState({ recovered: [] })} />
+            </>
+          }
+        >
+          {recovered.map(describeRecovery).join(' ')} Nothing is half-written.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import {
+  ArrowLeftRight,
+  CircleCheck,
+  CircleUser,
+  Folder,
+  History,
+  type LucideIcon,
+  MessagesSquare,
+  Settings,
+} from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { withTilde } from '../../shared/paths';
+import { formatCount } from '../../shared/words';
+import { projectsIn } from '../sessions/filter';
+import { type Filters, setFilters, useSessions } from '../sessions/store';
+import { goTo, type Screen, useApp, useLoaded } from './store';
+
+const PROJECTS_SHOWN = 12;
+
+interface EntryProps {
+  icon: LucideIcon;
+  label: string;
+  hint?: string;
+  count?: number;
+  tone?: 'good';
+  state: { 'aria-current': 'page' | undefined } | { 'aria-pressed': boolean };
+  onClick(): void;
+}
+
+function Entry({ icon: Icon, label, hint, count, tone, state, onClick }: EntryProps): ReactNode {
+  return (
+    <li>
+      <button type="button" className="rail-entry" title={hint} onClick={onClick} {...state}>
+        <Icon className={tone} />
+        <span className="grow clip">{label}</span>
+        {count !== undefined && <span className="faint">{formatCount(count)}</span>}
+      </button>
+    </li>
+  );
+}
+
+export function Rail(): ReactNode {
+  const { overview, sessions } = useLoaded();
+  const screen = useApp((state) => state.screen);
+  const filters = useSessions((state) => state.filters);
+  const projects = useMemo(() => projectsIn(sessions), [sessions]);
+  const [showsAll, setShowsAll] = useState(false);
+  const currentId = overview.signedIn?.profileId;
+  const profiles = overview.profiles
+    .filter(({ id, sessions: count }) => count > 0 || id === currentId)
+    .sort((a, b) => Number(b.id === currentId) - Number(a.id === currentId) || b.sessions - a.sessions);
+
+  const asScreen = (target: Screen): Pick<EntryProps, 'state' | 'onClick'> => ({
+    state: { 'aria-current': screen === target ? 'page' : undefined },
+    onClick: () => goTo(target),
+  });
+  const asFilter = (
+    name: keyof Filters & ('profile' | 'project'),
+    value: string,
+  ): Pick<EntryProps, 'state' | 'onClick'> => {
+    const isOn = screen === 'sessions' && filters[name] === value;
+    const onClick = (): void => {
+      setFilters({ [name]: isOn ? null : value });
+      goTo('sessions');
+    };
+    return { state: { 'aria-pressed': isOn }, onClick };
+  };
+
+  return (
+    <nav className="rail" aria-label="Main">
+      <ul>
+        <Entry icon={MessagesSquare} label="Sessions" count={sessions.length} {...asScreen('sessions')} />
+        <Entry
+          icon={ArrowLeftRight}
+          label="Migrate"
+          count={overview.missingHere || undefined}
+          {...asScreen('migrate')}
+        />
+        <Entry icon={History} label="History" {...asScreen('history')} />
+      </ul>
+      <div className="rail-filters">
+        {profiles.length > 0 && <h2>Profiles</h2>}
+        <ul>
+          {profiles.map(({ id, name, sessions: count }) => (
+            <Entry
+              key={id}
+              label={name}
+              count={count}
+              {...(id === currentId
+                ? { icon: CircleCheck, tone: 'good', hint: `${name}: signed in` }
+                : { icon: CircleUser, hint: name })}
+              {...asFilter('profile', id)}
+            />
+          ))}
+        </ul>
+        {projects.length > 0 && <h2>Projects</h2>}
+        <ul>
+          {(showsAll ? projects : projects.slice(0, PROJECTS_SHOWN)).map(({ path, name, count }) => (
+            <Entry
+              key={path}
+              icon={Folder}
+              label={name}
+              hint={withTilde(path, overview.homeDir)}
+              count={count}
+              {...asFilter('project', path)}
+            />
+          ))}
+        </ul>
+        {projects.length > PROJECTS_SHOWN && (
+          <button type="button" className="rail-entry faint" onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? 'Show fewer' : `Show all ${formatCount(projects.length)}`}
+          </button>
+        )}
+      </div>
+      <ul>
+        <Entry icon={Settings} label="Settings" {...asScreen('settings')} />
+      </ul>
+    </nav>
+  );
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import type { DesktopState, Overview } from '../../shared/library';
+import { plural } from '../../shared/words';
+import { goTo, signedInProfile, useApp, useLoaded } from './store';
+
+const DESKTOP_WORDS: Record<DesktopState, string> = {
+  running: 'Claude Desktop is running',
+  stopped: 'Claude Desktop is not running',
+  unknown: 'Cannot tell whether Claude Desktop is running',
+};
+
+function accountWords(overview: Overview): string | null {
+  const profile = signedInProfile(overview);
+  if (!profile) return overview.roots.length > 0 ? 'Signed-in account unknown' : null;
+  return `${overview.signedIn?.certainty === 'guessed' ? 'Probably signed' : 'Signed'} in to ${profile.name}`;
+}
+
+export function StatusBar(): ReactNode {
+  const { overview } = useLoaded();
+  const { desktop, live } = useApp((state) => state.activity);
+  const watch = useApp((state) => state.watch);
+  return (
+    <footer className="status-bar">
+      <span className="row">
+        <span className="dot" data-on={desktop === 'running'} />
+        {DESKTOP_WORDS[desktop]}
+      </span>
+      <span className="clip">{accountWords(overview)}</span>
+      {live.length > 0 && <span>{plural(live.length, 'live session')}</span>}
+      <span className="grow" />
+      {watch.mode === 'polling' && (
+        <span className="warn clip" title={watch.reason}>
+          Polling for changes. {watch.reason}
+        </span>
+      )}
+      {overview.problems.length > 0 && (
+        <button type="button" className="warn" onClick={() => goTo('settings')}>
+          {plural(overview.problems.length, 'item')} could not be read
+        </button>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,64 @@
+import { type ReactNode, useCallback, useMemo } from 'react';
+import type { ItemAction, ReceiptItem, ReceiptSummary } from '../../shared/changes';
+import { folderName } from '../../shared/paths';
+import { titleOf } from '../../shared/words';
+import { call } from '../host/api';
+import { useQuery } from '../host/useQuery';
+import { ProblemNotice } from '../ui/Notice';
+import { VirtualList } from '../ui/VirtualList';
+
+const DONE_WORDS: Record<ItemAction, string> = {
+  copy: 'Copied',
+  update: 'Updated',
+  remove: 'Removed',
+  revert: 'Put back',
+};
+const ROWS_IN_VIEW = 10;
+const ROW_HEIGHT = 28;
+
+const heightOf = ({ problem }: ReceiptItem & { key: string }): number => (problem ? 64 : ROW_HEIGHT);
+
+function outcomeOf({ outcome, action, undone }: ReceiptItem): string {
+  if (outcome === 'done') return undone ? `${DONE_WORDS[action]}, then undone` : DONE_WORDS[action];
+  return { failed: 'Failed', rolled_back: 'Rolled back', not_started: 'Not started' }[outcome];
+}
+
+export function ReceiptItems({ summary }: { summary: ReceiptSummary }): ReactNode {
+  const { data, problem } = useQuery(useCallback(() => call('history.receipt', { receipt: summary.id }), [summary]));
+  const rows = useMemo(
+    () =>
+      (data?.items ?? [])
+        .map((item) => ({ ...item, key: item.id }))
+        .sort((a, b) => Number(!a.problem) - Number(!b.problem)),
+    [data],
+  );
+  if (problem) return <ProblemNotice problem={problem} />;
+  const height = rows.slice(0, ROWS_IN_VIEW).reduce((sum, row) => sum + heightOf(row), 0);
+  return (
+    <div className="receipt-items">
+      <VirtualList
+        rows={rows}
+        heightOf={heightOf}
+        style={{ height }}
+        tabIndex={0}
+        role="group"
+        aria-label="Sessions in this change"
+      >
+        {(item) => (
+          <div className="receipt-item">
+            <div className="row">
+              <span className="clip grow">{titleOf(item)}</span>
+              <span className="faint">{folderName(item.project ?? '')}</span>
+              <span className={`faint receipt-outcome ${item.problem ? 'bad' : ''}`}>{outcomeOf(item)}</span>
+            </div>
+            {item.problem && (
+              <p className="faint review-why" title={item.problem.message}>
+                {item.problem.message} {item.problem.remediation}
+              </p>
+            )}
+          </div>
+        )}
+      </VirtualList>
+    </div>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Shell } from '../../shared/bridge';
+import { askForFolder } from '../ui/FolderDialog';
+import { copyText } from '../ui/toasts';
+import { bridge } from './api';
+
+const browserShell: Shell = {
+  chooseFolder: askForFolder,
+  reveal: (path) => copyText(path, 'Path copied'),
+};
+
+export const shell: Shell = bridge?.shell ?? browserShell;
+
+/** A browser cannot open the file manager, so there the path is copied instead. */
+export const REVEAL_LABEL = bridge ? 'Show in folder' : 'Copy path';

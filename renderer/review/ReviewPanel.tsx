@@ -1,0 +1,136 @@
+import './review.css';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
+import type { Review, ReviewItem } from '../../shared/changes';
+import type { Problem } from '../../shared/errors';
+import { formatCount, HOW_TO_QUIT, plural } from '../../shared/words';
+import { useApp, useLoaded } from '../app/store';
+import { Button } from '../ui/Button';
+import { Notice, ProblemNotice } from '../ui/Notice';
+import { toggled } from '../ui/sets';
+import { Tick } from '../ui/Tick';
+import { VirtualList, type VirtualListHandle } from '../ui/VirtualList';
+import { ItemRow, ProjectRow, SectionRow, SkippedRow, type TickProps } from './ReviewRows';
+import { type ReviewRow, reviewRows, SKIPS_HEADING, type SkipSection } from './rows';
+import { isTicked, tickState, withProjects } from './ticks';
+
+interface ReviewPanelProps extends TickProps {
+  review: Review;
+  skips: SkipSection[];
+  /** Completes "3 will be …". */
+  verb: string;
+  /** Names the action on the button. */
+  actionFor(sessions: string): string;
+  /** Shown while Desktop runs and nothing has to wait for it. */
+  whileDesktopRuns?: string;
+  options?: ReactNode;
+  /** Why the last attempt failed. */
+  problem?: Problem;
+  isBlocked?: boolean;
+  onApply(itemIds: string[]): void;
+}
+
+const HEIGHTS: Record<ReviewRow['kind'], number> = {
+  items_heading: 42,
+  skips_heading: 50,
+  project: 38,
+  item: 35,
+  section: 44,
+  skipped: 42,
+};
+const heightOf = ({ kind }: ReviewRow): number => HEIGHTS[kind];
+
+function DesktopNotice({ ticked, otherwise }: { ticked: ReviewItem[]; otherwise?: string }): ReactNode {
+  const { platform } = useLoaded().overview;
+  const isRunning = useApp((state) => state.activity.desktop === 'running');
+  const mustQuit = `Claude Desktop is running, and would write its own version back. This will wait until you quit it (${HOW_TO_QUIT[platform]}).`;
+  const text = ticked.some(({ needsDesktopQuit }) => needsDesktopQuit) ? mustQuit : otherwise;
+  return isRunning && text && ticked.length > 0 && <Notice tone="warn">{text}</Notice>;
+}
+
+/** Every change is reviewed here: what will be written, what is skipped and why, and the button that does it. */
+export function ReviewPanel({
+  review,
+  skips,
+  verb,
+  actionFor,
+  whileDesktopRuns,
+  options,
+  problem,
+  isBlocked,
+  onApply,
+  ...tickProps
+}: ReviewPanelProps): ReactNode {
+  const { ticks, onTicks } = tickProps;
+  const [flipped, setFlipped] = useState<ReadonlySet<string>>(new Set());
+  const list = useRef<VirtualListHandle>(null);
+  const rows = useMemo(() => reviewRows(review.items, skips, flipped), [review, skips, flipped]);
+  const ticked = review.items.filter((item) => isTicked(ticks, item));
+  const hazards = review.hazards.filter(({ id }) => ticked.some((item) => item.hazards.includes(id)));
+  const skipCount = formatCount(skips.reduce((sum, { entries }) => sum + entries.length, 0));
+
+  function contentOf(row: ReviewRow): ReactNode {
+    const onFlip = (): void => setFlipped(toggled(flipped, row.key));
+    switch (row.kind) {
+      case 'items_heading':
+        return (
+          <>
+            <Tick
+              label="All sessions"
+              state={tickState(ticks, review.items)}
+              onChange={(all) => onTicks(withProjects(ticks, review.items, all))}
+            />
+            <h2>{`${formatCount(ticked.length)} will be ${verb}`}</h2>
+            {skips.length > 0 && (
+              <Button look="link" onClick={() => list.current?.scrollTo(SKIPS_HEADING, 'start')}>
+                {`See ${skipCount} skipped`}
+              </Button>
+            )}
+            <span className="grow" />
+            {options}
+          </>
+        );
+      case 'skips_heading':
+        return <h2>{`${skipCount} will be skipped`}</h2>;
+      case 'project':
+        return <ProjectRow row={row} onFlip={onFlip} {...tickProps} />;
+      case 'item':
+        return <ItemRow item={row.item} {...tickProps} />;
+      case 'section':
+        return <SectionRow row={row} onFlip={onFlip} />;
+      case 'skipped':
+        return <SkippedRow entry={row.entry} />;
+    }
+  }
+
+  return (
+    <>
+      <VirtualList ref={list} className="review-list" rows={rows} heightOf={heightOf}>
+        {(row) => (
+          <div className="review-row" data-kind={row.kind} data-edge={row.edge}>
+            {contentOf(row)}
+          </div>
+        )}
+      </VirtualList>
+      {(review.items.length > 0 || problem) && (
+        <div className="review-foot stack">
+          {problem && <ProblemNotice problem={problem} />}
+          <DesktopNotice ticked={ticked} otherwise={whileDesktopRuns} />
+          <div className="row review-action">
+            <ul className="grow faint">
+              {hazards.map(({ id, text }) => (
+                <li key={id}>{text}</li>
+              ))}
+            </ul>
+            <Button
+              look="primary"
+              disabled={isBlocked || ticked.length === 0}
+              onClick={() => onApply(ticked.map(({ id }) => id))}
+            >
+              {actionFor(plural(ticked.length, 'session'))}
+            </Button>
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import type { ApplyResult } from '../../shared/changes';
+import { formatCount, plural, titleOf } from '../../shared/words';
+import { Notice, ProblemNotice } from '../ui/Notice';
+
+/** One full disk fails thousands of sessions in the same way. */
+const NAMED = 3;
+
+function names(items: { title: string | null }[]): string {
+  const more = items.length > NAMED ? ` and ${formatCount(items.length - NAMED)} more` : '';
+  return (
+    items
+      .slice(0, NAMED)
+      .map((item) => `“${titleOf(item)}”`)
+      .join(', ') + more
+  );
+}
+
+/** Whatever a change did not do, and why. */
+export function Shortfalls({ result: { receipt, outdated } }: { result: ApplyResult }): ReactNode {
+  const failed = receipt?.items.filter(({ outcome }) => outcome === 'failed') ?? [];
+  const untouched = (receipt?.counts.not_started ?? 0) + (receipt?.counts.rolled_back ?? 0);
+  return (
+    <>
+      {failed
+        .slice(0, NAMED)
+        .map(
+          ({ id, title, problem }) =>
+            problem && (
+              <ProblemNotice key={id} problem={{ ...problem, detail: `“${titleOf({ title })}” was left as it was.` }} />
+            ),
+        )}
+      {failed.length > NAMED && (
+        <Notice tone="bad">
+          Also left as they were: {names(failed.slice(NAMED))}. History has the reason for each.
+        </Notice>
+      )}
+      {outdated.length > 0 && (
+        <Notice tone="warn">Left out, having changed since you reviewed them: {names(outdated)}.</Notice>
+      )}
+      {untouched > 0 && (
+        <Notice tone="warn">It stopped before the last {plural(untouched, 'session')}. Nothing is half-written.</Notice>
+      )}
+      {receipt?.warnings.map((problem) => (
+        <ProblemNotice key={problem.message} tone="warn" problem={problem} />
+      ))}
+    </>
+  );
+}

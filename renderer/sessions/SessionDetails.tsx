@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { SessionView, TranscriptState } from '../../shared/library';
+import { withTilde } from '../../shared/paths';
+import { profileName, useLoaded } from '../app/store';
+import { REVEAL_LABEL, shell } from '../host/shell';
+import { Button } from '../ui/Button';
+import { dateAndTime } from '../ui/dates';
+
+const TRANSCRIPT_WORDS: Record<TranscriptState, string> = {
+  found: 'On this computer',
+  missing: 'Missing: Claude Code may have deleted it',
+  remote: 'On another machine (SSH, WSL or cloud)',
+  not_started: 'None yet',
+};
+
+function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="card-row">
+      <dt className="soft fact-name">{name}</dt>
+      <dd className="row grow">{children}</dd>
+    </div>
+  );
+}
+
+export function SessionDetails({ session }: { session: SessionView }): ReactNode {
+  const { overview } = useLoaded();
+  return (
+    <dl className="card">
+      {session.cwd && (
+        <Fact name="Folder">
+          <span className="path">{withTilde(session.cwd, overview.homeDir)}</span>
+        </Fact>
+      )}
+      {session.branch && <Fact name="Branch">{session.branch}</Fact>}
+      <Fact name="Last activity">{dateAndTime(session.lastActivity)}</Fact>
+      <Fact name="Transcript">{TRANSCRIPT_WORDS[session.transcript]}</Fact>
+      {session.records.map(({ file, profileId, archived }) => (
+        <Fact key={file} name={archived ? 'Archived in' : 'Listed in'}>
+          <span className="grow clip">{profileName(overview, profileId)}</span>
+          <Button look="link" title={file} onClick={() => shell.reveal(file)}>
+            {REVEAL_LABEL}
+          </Button>
+        </Fact>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,108 @@
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef } from 'react';
+import type { SessionView } from '../../shared/library';
+import { periodOf } from '../ui/dates';
+import { VirtualList, type VirtualListHandle } from '../ui/VirtualList';
+import { SessionRow } from './SessionRow';
+import { openSession, setTicked, toggleTicked, useSessions } from './store';
+
+type Row = { key: string } & ({ heading: string } | { session: SessionView; position: number });
+
+const heightOf = (row: Row): number => ('heading' in row ? 32 : 51);
+const elementIdOf = (position: number): string => `session-${position}`;
+
+const STEPS: Record<string, number> = {
+  ArrowDown: 1,
+  j: 1,
+  ArrowUp: -1,
+  k: -1,
+  PageDown: 10,
+  PageUp: -10,
+  End: Infinity,
+  Home: -Infinity,
+};
+
+function withHeadings(sessions: SessionView[]): Row[] {
+  const rows: Row[] = [];
+  let last = { day: '', heading: '' };
+  for (const [position, session] of sessions.entries()) {
+    // Formatting a date is slow, so it is done once a day rather than once a session.
+    const day = new Date(session.lastActivity).toDateString();
+    const heading = day === last.day ? last.heading : periodOf(session.lastActivity);
+    if (heading !== last.heading) rows.push({ key: `heading:${heading}:${day}`, heading });
+    rows.push({ key: session.id, session, position });
+    last = { day, heading };
+  }
+  return rows;
+}
+
+export function SessionList({ sessions, openId }: { sessions: SessionView[]; openId: string | undefined }): ReactNode {
+  const ticked = useSessions((state) => state.ticked);
+  const rows = useMemo(() => withHeadings(sessions), [sessions]);
+  const list = useRef<VirtualListHandle>(null);
+  const openAt = sessions.findIndex(({ id }) => id === openId);
+
+  function tickRange(to: number): void {
+    const from = Math.max(openAt, 0);
+    setTicked([...ticked, ...sessions.slice(Math.min(from, to), Math.max(from, to) + 1).map(({ id }) => id)]);
+  }
+
+  function onClick(event: MouseEvent, { id }: SessionView, position: number): void {
+    if (event.shiftKey) tickRange(position);
+    else if (event.metaKey || event.ctrlKey || (event.target as Element).closest('[data-tick]')) toggleTicked(id);
+    openSession(id);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const hasCommand = event.metaKey || event.ctrlKey;
+    const step = hasCommand ? undefined : STEPS[event.key];
+    if (step !== undefined) {
+      const position = Math.max(0, Math.min(sessions.length - 1, openAt + step));
+      const { id } = sessions[position] as SessionView;
+      if (event.shiftKey) tickRange(position);
+      openSession(id);
+      list.current?.scrollTo(position === 0 ? (rows[0] as Row).key : id);
+    } else if (event.key === ' ' && openId) toggleTicked(openId);
+    else if (event.key === 'a' && hasCommand) setTicked(sessions.map(({ id }) => id));
+    else if (event.key === 'Escape') setTicked([]);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <VirtualList
+      ref={list}
+      className="session-list"
+      rows={rows}
+      heightOf={heightOf}
+      role="listbox"
+      aria-label="Sessions"
+      aria-multiselectable
+      aria-activedescendant={openAt >= 0 ? elementIdOf(openAt) : undefined}
+      data-ticking={ticked.size > 0}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      {(row) =>
+        'heading' in row ? (
+          <div className="session-period" aria-hidden>
+            {row.heading}
+          </div>
+        ) : (
+          // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list box has the focus and the keys
+          <div
+            id={elementIdOf(row.position)}
+            className="session-row"
+            role="option"
+            aria-selected={ticked.has(row.session.id)}
+            aria-posinset={row.position + 1}
+            aria-setsize={sessions.length}
+            data-open={row.session.id === openId}
+            onClick={(event) => onClick(event, row.session, row.position)}
+          >
+            <SessionRow session={row.session} isTicked={ticked.has(row.session.id)} />
+          </div>
+        )
+      }
+    </VirtualList>
+  );
+}

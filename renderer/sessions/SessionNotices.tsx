@@ -1,0 +1,38 @@
+import { EyeOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { unique } from '../../shared/collections';
+import type { SessionView } from '../../shared/library';
+import { listOf } from '../../shared/words';
+import { profileName, signedInProfile, useLoaded } from '../app/store';
+import { startMigration } from '../migrate/store';
+import { Button } from '../ui/Button';
+import { Notice, ProblemNotice } from '../ui/Notice';
+import { isDamaged } from './SessionRow';
+
+export function SessionNotices({ session }: { session: SessionView }): ReactNode {
+  const { overview } = useLoaded();
+  const here = signedInProfile(overview);
+  const { records } = session;
+  const isElsewhere =
+    here && records.length > 0 && !isDamaged(session) && records.every(({ profileId }) => profileId !== here.id);
+  return (
+    <>
+      {isElsewhere && (
+        <Notice
+          banner
+          tone="warn"
+          icon={EyeOff}
+          actions={
+            <Button look="link" onClick={() => startMigration(records.map(({ id }) => id))}>
+              Copy to {here.name}
+            </Button>
+          }
+        >
+          Claude Desktop does not list this session: it belongs to{' '}
+          {listOf(unique(records.map(({ profileId }) => profileName(overview, profileId))))}.
+        </Notice>
+      )}
+      {records.map(({ file, damage }) => damage && <ProblemNotice key={file} banner problem={damage} />)}
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  look?: 'plain' | 'primary' | 'link';
+  icon?: LucideIcon;
+}
+
+export function Button({ look = 'plain', icon: Icon, children, ...rest }: ButtonProps): ReactNode {
+  return (
+    <button type="button" className={`button ${look}`} {...rest}>
+      {Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({
+  icon: Icon,
+  label,
+  ...rest
+}: ComponentProps<'button'> & { icon: LucideIcon; label: string }): ReactNode {
+  return (
+    <button type="button" className="button icon" aria-label={label} title={label} {...rest}>
+      <Icon />
+    </button>
+  );
+}

@@ -1,0 +1,31 @@
+import { Close, Content, Overlay, Portal, Root, Title } from '@radix-ui/react-dialog';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from './Button';
+
+interface DialogProps {
+  title: string;
+  /** Has a fixed height, for content that scrolls. */
+  tall?: boolean;
+  onClose(): void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, tall, onClose, children }: DialogProps): ReactNode {
+  return (
+    <Root open onOpenChange={onClose}>
+      <Portal>
+        <Overlay className="scrim" />
+        <Content className={tall ? 'dialog tall' : 'dialog'} aria-describedby={undefined}>
+          <div className="dialog-head row">
+            <Title className="grow">{title}</Title>
+            <Close asChild>
+              <IconButton icon={X} label="Close" />
+            </Close>
+          </div>
+          {children}
+        </Content>
+      </Portal>
+    </Root>
+  );
+}

@@ -1,0 +1,55 @@
+import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Problem } from '../../shared/errors';
+import { Button } from './Button';
+
+interface EmptyProps {
+  icon: LucideIcon;
+  title: string;
+  /** It is all that the screen shows. */
+  isPage?: boolean;
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, isPage, children }: EmptyProps): ReactNode {
+  const Heading = isPage ? 'h1' : 'h2';
+  return (
+    <div className="empty">
+      <Icon />
+      <Heading>{title}</Heading>
+      {children}
+    </div>
+  );
+}
+
+export function Loading({ children }: { children: string }): ReactNode {
+  return (
+    <div className="empty loading" role="status">
+      <LoaderCircle className="spin" />
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function Failure({
+  problem,
+  onRetry,
+  isPage,
+}: {
+  problem: Problem;
+  onRetry?(): void;
+  isPage?: boolean;
+}): ReactNode {
+  return (
+    <Empty icon={CircleAlert} title="That did not work" isPage={isPage}>
+      <p role="alert">{problem.message}</p>
+      <p>{problem.remediation}</p>
+      {problem.detail && <p className="faint">{problem.detail}</p>}
+      {onRetry && (
+        <div className="row">
+          <Button onClick={onRetry}>Try again</Button>
+        </div>
+      )}
+    </Empty>
+  );
+}

@@ -1,0 +1,83 @@
+import { CornerLeftUp, Folder } from 'lucide-react';
+import { type FormEvent, type ReactNode, useCallback, useState } from 'react';
+import { create } from 'zustand';
+import { call } from '../host/api';
+import { useQuery } from '../host/useQuery';
+import { Button } from './Button';
+import { Dialog } from './Dialog';
+import { ProblemNotice } from './Notice';
+
+interface Question {
+  title: string;
+  answer(path: string | null): void;
+}
+
+const useQuestion = create<{ question: Question | null }>(() => ({ question: null }));
+
+/** The browser's counterpart of the system's folder dialog. It shows the folders of the server's computer. */
+export function askForFolder(title: string): Promise<string | null> {
+  return new Promise((resolve) => {
+    const answer = (path: string | null): void => {
+      useQuestion.setState({ question: null });
+      resolve(path);
+    };
+    useQuestion.setState({ question: { title, answer } });
+  });
+}
+
+function FolderBrowser({ title, answer }: Question): ReactNode {
+  const [opened, setOpened] = useState<string>();
+  const [typed, setTyped] = useState<string>();
+  const { data: listing, problem } = useQuery(useCallback(() => call('folders.browse', { path: opened }), [opened]));
+  const path = typed ?? listing?.path ?? '';
+  const entries = [
+    ...(listing?.parent ? [{ name: 'Up one level', path: listing.parent }] : []),
+    ...(listing?.children ?? []),
+  ];
+
+  function open(folder: string): void {
+    setOpened(folder);
+    setTyped(undefined);
+  }
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (path.trim()) answer(path);
+  }
+
+  return (
+    <Dialog title={title} tall onClose={() => answer(null)}>
+      <form className="page-body" id="folder-form" onSubmit={submit}>
+        <input
+          className="field path"
+          aria-label="Folder"
+          spellCheck={false}
+          value={path}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        {problem && <ProblemNotice problem={problem} />}
+        <ul className="card virtual" style={{ flex: 1 }}>
+          {entries.map((entry) => (
+            <li key={entry.path} className="row">
+              <button type="button" className="card-row grow" onClick={() => open(entry.path)}>
+                {entry.path === listing?.parent ? <CornerLeftUp /> : <Folder />}
+                <span className="clip">{entry.name}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </form>
+      <div className="dialog-foot row">
+        <Button onClick={() => answer(null)}>Cancel</Button>
+        <Button look="primary" type="submit" form="folder-form" disabled={!path.trim()}>
+          Choose this folder
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function FolderDialog(): ReactNode {
+  const { question } = useQuestion();
+  return question && <FolderBrowser {...question} />;
+}

@@ -1,0 +1,39 @@
+const format = (options: Intl.DateTimeFormatOptions): ((time: number) => string) =>
+  new Intl.DateTimeFormat(undefined, options).format;
+
+export const clockTime = format({ timeStyle: 'short' });
+export const dateAndTime = format({ dateStyle: 'medium', timeStyle: 'short' });
+const monthAndDay = format({ month: 'short', day: 'numeric' });
+const fullDate = format({ dateStyle: 'medium' });
+const weekday = format({ weekday: 'long' });
+const month = format({ month: 'long' });
+const monthAndYear = format({ month: 'long', year: 'numeric' });
+
+const startOfDay = (time: number): number => new Date(time).setHours(0, 0, 0, 0);
+
+// Rounded, since a day with a clock change is not 24 hours.
+const daysAgo = (time: number): number => Math.round((startOfDay(Date.now()) - startOfDay(time)) / 86_400_000);
+
+const isThisYear = (time: number): boolean => new Date(time).getFullYear() === new Date().getFullYear();
+
+const nearDay = (time: number): string | undefined => ['Today', 'Yesterday'][daysAgo(time)];
+
+export function shortDate(time: number): string {
+  return nearDay(time) ?? (isThisYear(time) ? monthAndDay(time) : fullDate(time));
+}
+
+/** For the middle of a sentence. */
+export const whenUsed = (time: number): string => nearDay(time)?.toLowerCase() ?? shortDate(time);
+
+/** Days for the last week, months before that. */
+export function periodOf(time: number): string {
+  const days = daysAgo(time);
+  if (days >= 0 && days < 7) return nearDay(time) ?? weekday(time);
+  return isThisYear(time) ? month(time) : monthAndYear(time);
+}
+
+/** What a row adds to the heading of its period. */
+export function timeInPeriod(time: number): string {
+  const days = daysAgo(time);
+  return days >= 0 && days < 7 ? clockTime(time) : monthAndDay(time);
+}

@@ -1,0 +1,86 @@
+import type { Problem } from './errors';
+
+export type PlanKind = 'transfer' | 'undo';
+export type ItemAction = 'copy' | 'update' | 'remove' | 'revert';
+
+export interface Note {
+  tone: 'info' | 'warning';
+  text: string;
+}
+
+/** One session's share of a plan, as the user reviews it. */
+export interface ReviewItem {
+  id: string;
+  title: string | null;
+  project: string | null;
+  lastActivity: number | null;
+  action: ItemAction;
+  notes: Note[];
+  /** Ids of the review's hazards that this item brings. */
+  hazards: string[];
+  /** It replaces or removes a record, which a running Desktop would write back. */
+  needsDesktopQuit: boolean;
+  files: { path: string; change: 'create' | 'replace' | 'set_aside' }[];
+}
+
+export interface Review {
+  planId: string;
+  items: ReviewItem[];
+  hazards: { id: string; text: string }[];
+}
+
+export type ItemOutcome = 'done' | 'failed' | 'rolled_back' | 'not_started';
+
+export interface ReceiptItem {
+  id: string;
+  title: string | null;
+  project: string | null;
+  action: ItemAction;
+  outcome: ItemOutcome;
+  undone: boolean;
+  problem: Problem | null;
+}
+
+export interface ReceiptSummary {
+  id: string;
+  kind: PlanKind;
+  /** The profile that was written to, with the name it had then. */
+  profile: { id: string; name: string };
+  startedAt: number;
+  /** `recovered`: interrupted, and settled by a later start. */
+  ending: 'finished' | 'cancelled' | 'recovered' | 'running';
+  undoes: string | null;
+  counts: Record<ItemOutcome | 'undone', number>;
+  canUndo: boolean;
+}
+
+export interface Receipt extends ReceiptSummary {
+  items: ReceiptItem[];
+  warnings: Problem[];
+}
+
+export interface History {
+  receipts: ReceiptSummary[];
+  problems: Problem[];
+}
+
+export interface ApplyResult {
+  /** Null when nothing was left to write, or it was cancelled while waiting. */
+  receipt: Receipt | null;
+  /** Ticked items that were left out because they no longer match their preview. */
+  outdated: { id: string; title: string | null }[];
+}
+
+export interface Progress {
+  planId: string;
+  phase: 'waiting_for_desktop' | 'waiting_for_lock' | 'writing';
+  done: number;
+  total: number;
+}
+
+export type UndoSkipReason = 'changed_since' | 'last_record' | 'already_gone' | 'original_lost';
+
+export interface UndoPreview extends Review {
+  receipt: ReceiptSummary;
+  skipped: { id: string; title: string | null; project: string | null; reason: UndoSkipReason; file: string }[];
+}

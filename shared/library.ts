@@ -1,0 +1,94 @@
+import type { Problem } from './errors';
+
+export type Platform = 'darwin' | 'win32' | 'linux';
+
+/** An account and organisation in one root. */
+export interface ProfileView {
+  /** Unique across roots: `ACCOUNT/ORG@ROOT-HASH`. */
+  id: string;
+  /** `ACCOUNT/ORG`. */
+  key: string;
+  root: string;
+  dir: string;
+  name: string;
+  nickname: string | null;
+  email: string | null;
+  /** False for an account that Desktop has not made a folder for yet. */
+  onDisk: boolean;
+  sessions: number;
+  archived: number;
+  lastActivity: number | null;
+  recentTitles: string[];
+}
+
+export interface SignedIn {
+  account: string;
+  /** Null when the account is known but none of its organisations is. */
+  profileId: string | null;
+  /** `known` from Desktop's log, `guessed` from its config, `confirmed` when the user has settled the guess. */
+  certainty: 'known' | 'confirmed' | 'guessed';
+  /** Changes each time Desktop's log shows it loading a profile. */
+  loadMark: string | null;
+}
+
+/** One `local_*.json`. */
+export interface RecordRow {
+  id: string;
+  title: string | null;
+  profileId: string;
+  profileKey: string;
+  archived: boolean;
+  lastActivity: number;
+  cwd: string | null;
+  project: string | null;
+  branch: string | null;
+  cliSessionId: string | null;
+  file: string;
+  damage: Problem | null;
+}
+
+export type TranscriptState = 'found' | 'missing' | 'remote' | 'not_started';
+
+/** One conversation, with its record in every profile that has one. */
+export interface SessionView {
+  id: string;
+  title: string | null;
+  project: string | null;
+  cwd: string | null;
+  branch: string | null;
+  archived: boolean;
+  lastActivity: number;
+  cliSessionId: string | null;
+  transcript: TranscriptState;
+  records: Pick<RecordRow, 'id' | 'profileId' | 'archived' | 'file' | 'damage'>[];
+}
+
+export interface Overview {
+  platform: Platform;
+  homeDir: string;
+  demo: boolean;
+  roots: string[];
+  claudeCodeDirs: string[];
+  /** Every place that was tried, for the screen that has found nothing. */
+  searched: string[];
+  profiles: ProfileView[];
+  signedIn: SignedIn | null;
+  /** Sessions that another profile has and the signed-in one neither lists nor has deleted. */
+  missingHere: number;
+  problems: Problem[];
+}
+
+export type DesktopState = 'running' | 'stopped' | 'unknown';
+
+export interface LiveSession {
+  pid: number;
+  sessionId: string;
+  status: string;
+}
+
+export interface Activity {
+  desktop: DesktopState;
+  live: LiveSession[];
+}
+
+export type WatchState = { mode: 'events' } | { mode: 'polling'; reason: string };

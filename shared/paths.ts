@@ -1,0 +1,35 @@
+// Recorded paths can come from any system, so these work on the text and accept both separators.
+
+const WORKTREES = /[\\/]\.claude[\\/]worktrees[\\/]/;
+const WINDOWS_PATH = /^([a-z]:|\\\\)/i;
+
+const withoutTrailingSlash = (path: string): string => path.replace(/(?<=.)[\\/]+$/, '');
+
+export function folderName(path: string): string {
+  return withoutTrailingSlash(path).split(/[\\/]/).at(-1) || path;
+}
+
+/** The repository that a Claude worktree belongs to; any other folder is its own project. */
+export function projectOf(cwd: string): string {
+  return withoutTrailingSlash(cwd.split(WORKTREES)[0] || cwd);
+}
+
+function comparable(path: string): string {
+  const normal = withoutTrailingSlash(path).normalize('NFC');
+  return WINDOWS_PATH.test(path) ? normal.replaceAll('\\', '/').toLowerCase() : normal;
+}
+
+/** True for the folder itself too. */
+export function isWithin(path: string, folder: string): boolean {
+  const inner = comparable(path);
+  const outer = comparable(folder);
+  return inner === outer || inner.startsWith(outer.endsWith('/') ? outer : `${outer}/`);
+}
+
+export const isSamePath = (a: string, b: string): boolean => comparable(a) === comparable(b);
+
+export function withTilde(path: string, homeDir: string): string {
+  return homeDir.length > 1 && path.startsWith(homeDir) && isWithin(path, homeDir)
+    ? `~${path.slice(homeDir.length)}`
+    : path;
+}

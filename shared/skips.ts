@@ -1,0 +1,76 @@
+import { unique } from './collections';
+import type { Skip, SkippedRecord } from './transfer';
+import { formatCount, listOf } from './words';
+
+/** Skips that share an explanation and a way out, those that ask for a decision first. */
+export const SKIP_KINDS = [
+  'worktree_gone',
+  'folder_gone',
+  'behind',
+  'newer_copy',
+  'deleted',
+  'archived',
+  'excluded',
+  'unreadable',
+  'damaged_there',
+  'conflict',
+  'current',
+] as const;
+
+export type SkipKind = (typeof SKIP_KINDS)[number];
+
+export function skipKindOf(skip: Skip): SkipKind {
+  switch (skip.reason) {
+    case 'already_in_destination':
+      return skip.copy === 'damaged' ? 'damaged_there' : skip.copy;
+    case 'deleted_in_destination':
+      return 'deleted';
+    case 'worktree_missing':
+      return skip.mainRepository ? 'worktree_gone' : 'folder_gone';
+    case 'newer_copy_exists':
+      return 'newer_copy';
+    default:
+      return skip.reason;
+  }
+}
+
+export function explainSkips(
+  kind: SkipKind,
+  skipped: SkippedRecord[],
+  destination: string,
+  nameOf: (profileId: string) => string,
+): { heading: string; why: string } {
+  const say = (one: string, many: string): string => (skipped.length === 1 ? one : many);
+  const sources = listOf(unique(skipped.map(({ row }) => nameOf(row.profileId))));
+  const holders = listOf(
+    unique(skipped.flatMap(({ skip }) => (skip.reason === 'newer_copy_exists' ? nameOf(skip.newer.profileId) : []))),
+  );
+  const it = say('it', 'them');
+  const words: Record<SkipKind, [heading: string, why: string]> = {
+    worktree_gone: [
+      say('has lost its worktree', 'have lost their worktree'),
+      'Claude Desktop removes idle worktrees. The repository is still here.',
+    ],
+    folder_gone: [
+      say('has no folder', 'have no folder'),
+      `${say('Its', 'Their')} project folder is no longer on this computer.`,
+    ],
+    behind: [
+      say('is older there', 'are older there'),
+      `${destination} lists ${it}, but there is newer work in ${sources}.`,
+    ],
+    newer_copy: [say('has a newer copy', 'have a newer copy'), `The version to take is in ${holders}.`],
+    deleted: ['deleted there', `You deleted ${it} in ${destination}.`],
+    archived: ['archived', 'You chose to leave archived sessions out.'],
+    excluded: ['excluded', `You chose to leave ${say('its project', 'their projects')} out.`],
+    unreadable: ['cannot be read', `${say('Its record is', 'Their records are')} damaged in ${sources}.`],
+    damaged_there: [
+      say('is damaged there', 'are damaged there'),
+      `${destination} has ${say('a record', 'records')} for ${it} that cannot be read.`,
+    ],
+    conflict: ['continued in both', `${destination} and ${sources} each have work that the other lacks.`],
+    current: ['already there', `${destination} lists ${it}.`],
+  };
+  const [heading, why] = words[kind];
+  return { heading: `${formatCount(skipped.length)} ${heading}`, why };
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { Review } from './changes';
+import type { RecordRow } from './library';
+
+const names = z.array(z.string().min(1)).default([]);
+
+export const transferRequestSchema = z.object({
+  /** Profile ids or `ACCOUNT[/ORG]` prefixes. None means every other profile. */
+  from: names,
+  /** The same forms. None means the signed-in profile. */
+  to: z.string().min(1).optional(),
+  /** Lets `to` be a full `ACCOUNT/ORG` that nothing on this computer knows yet. */
+  create: z.boolean().default(false),
+  /** Prefixes of record or transcript ids. */
+  sessions: names,
+  /** Whole record ids, as the window names them. */
+  records: names,
+  projects: names,
+  excludeProjects: names,
+  skipArchived: z.boolean().default(false),
+  exact: z.boolean().default(false),
+  update: z.boolean().default(false),
+  includeMissing: z.boolean().default(false),
+  /** Sessions to copy although the destination has deleted them: whole record ids, or prefixes that match one. */
+  undelete: names,
+  /** Project folders that have moved. */
+  folders: z.array(z.object({ from: z.string().min(1), to: z.string().min(1) })).default([]),
+});
+
+export type TransferRequest = z.output<typeof transferRequestSchema>;
+export type TransferInput = z.input<typeof transferRequestSchema>;
+
+/** How the destination's copy stands against the source's. */
+export type CopyState = 'current' | 'behind' | 'conflict' | 'damaged';
+
+export type Skip =
+  | { reason: 'already_in_destination'; copy: CopyState }
+  | { reason: 'deleted_in_destination'; deletedAt: number | null }
+  | { reason: 'unreadable' }
+  /** `mainRepository` is set when only the worktree is gone. */
+  | { reason: 'worktree_missing'; folder: string; mainRepository: string | null }
+  | { reason: 'archived' }
+  | { reason: 'excluded' }
+  | { reason: 'newer_copy_exists'; newer: Pick<RecordRow, 'id' | 'profileId' | 'profileKey'> };
+
+export interface SkippedRecord {
+  row: RecordRow;
+  skip: Skip;
+}
+
+export interface TransferredRecord {
+  /** The review item that writes it. */
+  itemId: string;
+  row: RecordRow;
+  droppedFields: string[];
+  transcriptMissing: boolean;
+}
+
+export interface TransferPreview extends Review {
+  to: string;
+  toKey: string;
+  toName: string;
+  from: { id: string; key: string }[];
+  transferred: TransferredRecord[];
+  skipped: SkippedRecord[];
+}

@@ -1,0 +1,67 @@
+import type { ReceiptSummary, UndoSkipReason } from './changes';
+import type { DesktopState, Platform } from './library';
+
+const numbers = new Intl.NumberFormat('en');
+
+export const formatCount = (count: number): string => numbers.format(count);
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+export function listOf(parts: string[]): string {
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
+}
+
+export const titleOf = (item: { title: string | null }): string => item.title ?? 'Untitled session';
+
+/** Closing Desktop's window leaves it running on every system. */
+export const HOW_TO_QUIT: Record<Platform, string> = {
+  darwin: '⌘Q',
+  win32: 'right-click its icon in the system tray, then Quit',
+  linux: 'Quit in its tray icon or File menu',
+};
+
+export function stepAfterTransfer(desktop: DesktopState, platform: Platform, signInTo: string | null): string {
+  if (signInTo !== null) return `The sessions appear when you next sign in to ${signInTo} in Claude Desktop.`;
+  if (desktop === 'stopped') return 'Open Claude Desktop to see the sessions.';
+  return `Quit Claude Desktop (${HOW_TO_QUIT[platform]}) and open it again to see the sessions. Closing its window is not enough.`;
+}
+
+export function describeReceipt({ kind, counts, profile }: ReceiptSummary): string {
+  if (counts.done === 0) return `Nothing was changed in ${profile.name}`;
+  const sessions = plural(counts.done, 'session');
+  return kind === 'transfer'
+    ? `Copied ${sessions} to ${profile.name}`
+    : `Undid the copy of ${sessions} to ${profile.name}`;
+}
+
+export function describeRecovery({ kind, counts, profile }: ReceiptSummary): string {
+  const parts = [
+    counts.done > 0 && `${plural(counts.done, 'session')} finished`,
+    counts.rolled_back > 0 && `${plural(counts.rolled_back, 'session')} rolled back`,
+    counts.not_started > 0 && `${plural(counts.not_started, 'session')} not started`,
+    counts.failed > 0 && `${plural(counts.failed, 'session')} failed`,
+  ].filter((part) => part !== false);
+  return `${kind === 'transfer' ? 'A copy to' : 'An undo in'} ${profile.name} was interrupted: ${listOf(parts)}.`;
+}
+
+export const UNDO_SKIP_WORDS: Record<UndoSkipReason, string> = {
+  changed_since: 'Changed since the copy, so undoing would discard newer work.',
+  last_record: 'No other profile has all of it any more, so this is its last record.',
+  already_gone: 'Already removed from that profile.',
+  original_lost: 'Our copy of what it replaced is missing or damaged.',
+};
+
+/** Whatever sets a receipt apart from one that simply went through. */
+export function receiptRemarks({ ending, counts }: ReceiptSummary): string[] {
+  return [
+    ending === 'running' && 'in progress',
+    ending === 'cancelled' && 'cancelled',
+    ending === 'recovered' && 'interrupted',
+    counts.failed > 0 && `${formatCount(counts.failed)} failed`,
+    counts.rolled_back > 0 && `${formatCount(counts.rolled_back)} rolled back`,
+    counts.not_started > 0 && ending !== 'running' && `${formatCount(counts.not_started)} not started`,
+    counts.undone > 0 && (counts.undone === counts.done ? 'undone' : `${formatCount(counts.undone)} undone`),
+  ].filter((remark) => remark !== false);
+}
