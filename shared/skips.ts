@@ -59,7 +59,7 @@ export function explainSkips(
       say('is older there', 'are older there'),
       `${destination} lists ${it}, but there is newer work in ${sources}.`,
     ],
-    newer_copy: [say('has a newer copy', 'have a newer copy'), `The version to take is in ${holders}.`],
+    newer_copy: [say('has a newer copy', 'have a newer copy'), `The latest version is in ${holders}.`],
     deleted: ['deleted there', `You deleted ${it} in ${destination}.`],
     archived: ['archived', 'You chose to leave archived sessions out.'],
     excluded: ['excluded', `You chose to leave ${say('its project', 'their projects')} out.`],

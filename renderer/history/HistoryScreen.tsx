@@ -5,11 +5,11 @@ import type { History as HistoryData, ReceiptSummary } from '../../shared/change
 import { describeReceipt, receiptRemarks } from '../../shared/words';
 import { call, onEvent } from '../host/api';
 import { useQuery } from '../host/useQuery';
+import { ReceiptItems } from '../review/ReceiptItems';
 import { Button } from '../ui/Button';
 import { dateAndTime } from '../ui/dates';
 import { Empty, Failure, Loading } from '../ui/Empty';
 import { ProblemNotice } from '../ui/Notice';
-import { ReceiptItems } from './ReceiptItems';
 import { openUndo } from './store';
 
 const newLoader = () => (): Promise<HistoryData> => call('history.list');

@@ -36,7 +36,13 @@ function TransferReview({
     <>
       {preview.items.length === 0 && (
         <div className="page-head">
-          <Notice tone="good">There is nothing new to copy to {preview.toName}.</Notice>
+          {skips.some(({ wayOut }) => wayOut) ? (
+            <Notice tone="info">
+              Nothing can be copied as it stands. Each line below says why, and what you can do.
+            </Notice>
+          ) : (
+            <Notice tone="good">There is nothing new to copy to {preview.toName}.</Notice>
+          )}
         </div>
       )}
       <ReviewPanel

@@ -9,11 +9,8 @@ import { Menu, MenuItem, MenuNote } from '../ui/Menu';
 import { toggled } from '../ui/sets';
 import { changeRequest, chooseDestination, useMigrate } from './store';
 
-export function describeProfile(
-  { name, email, onDisk, sessions, lastActivity }: ProfileView,
-  { withUse = true } = {},
-): string {
-  const use = withUse && lastActivity !== null && `used ${whenUsed(lastActivity)}`;
+function describeProfile({ name, email, onDisk, sessions, lastActivity }: ProfileView): string {
+  const use = lastActivity !== null && `used ${whenUsed(lastActivity)}`;
   return [email !== name && email, onDisk ? plural(sessions, 'session') : 'no sessions yet', use]
     .filter(isPresent)
     .join(' · ');
@@ -36,7 +33,7 @@ function PickerCard({
   name,
   children,
   ...rest
-}: ComponentProps<'button'> & { label: string; name: string }): ReactNode {
+}: ComponentProps<'button'> & { label: ReactNode; name: string }): ReactNode {
   return (
     <button type="button" className="card picker" {...rest}>
       <span className="grow">
@@ -100,14 +97,11 @@ export function ProfilePickers({ destination }: { destination: ProfileView | und
       <ArrowRight className="soft" />
       <Menu
         trigger={
-          <PickerCard label="To" name={destination?.name ?? 'Choose a profile'}>
-            {destination ? (
-              <>
-                {describeProfile(destination, { withUse: false })} · {signedInWords(overview, destination)}
-              </>
-            ) : (
-              'Where the sessions should appear'
-            )}
+          <PickerCard
+            label={<>To{destination && <> · {signedInWords(overview, destination)}</>}</>}
+            name={destination?.name ?? 'Choose a profile'}
+          >
+            {destination ? describeProfile(destination) : 'Where the sessions should appear'}
           </PickerCard>
         }
       >

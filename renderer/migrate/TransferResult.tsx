@@ -1,9 +1,10 @@
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ApplyResult, Receipt } from '../../shared/changes';
-import { describeReceipt, stepAfterTransfer } from '../../shared/words';
+import { describeReceipt, formatCount, stepAfterTransfer } from '../../shared/words';
 import { goTo, useApp, useLoaded } from '../app/store';
 import { openUndo } from '../history/store';
+import { ReceiptItems } from '../review/ReceiptItems';
 import { Shortfalls } from '../review/Shortfalls';
 import { showOnly } from '../sessions/store';
 import { Button } from '../ui/Button';
@@ -34,6 +35,9 @@ function NextStep({ receipt: { profile } }: { receipt: Receipt }): ReactNode {
 
 export function TransferResult({ result }: { result: ApplyResult }): ReactNode {
   const copied = result.receipt && result.receipt.counts.done > 0 ? result.receipt : null;
+
+  const { missingHere, signedIn } = useLoaded().overview;
+  const stillMissing = copied?.profile.id === signedIn?.profileId ? missingHere : 0;
 
   function showSessions(profile: string): void {
     showOnly({ profile });
@@ -67,8 +71,15 @@ export function TransferResult({ result }: { result: ApplyResult }): ReactNode {
               </Button>
             </>
           )}
-          <Button onClick={backToReview}>Back to Migrate</Button>
+          <Button onClick={backToReview}>
+            {stillMissing > 0 ? `Review the ${formatCount(stillMissing)} not copied` : 'Back to Migrate'}
+          </Button>
         </div>
+        {copied && (
+          <div className="card">
+            <ReceiptItems summary={copied} />
+          </div>
+        )}
       </div>
     </div>
   );

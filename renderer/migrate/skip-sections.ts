@@ -22,10 +22,8 @@ async function relocate(from: string): Promise<void> {
   changeRequest(({ folders = [] }) => ({ folders: [...folders, { from, to }] }));
 }
 
-function takeNewer(skipped: SkippedRecord[], { from: sources, transferred }: TransferPreview): WayOut | undefined {
-  const copied = new Set(transferred.map(({ row }) => `${row.profileId} ${row.id}`));
+function takeNewer(skipped: SkippedRecord[], { from: sources }: TransferPreview): WayOut | undefined {
   const newer = skipped.flatMap(({ skip }) => (skip.reason === 'newer_copy_exists' ? skip.newer : []));
-  if (newer.every(({ profileId, id }) => copied.has(`${profileId} ${id}`))) return undefined;
   const run = (): void =>
     changeRequest(({ records = [] }) => ({
       from: unique([...sources.map(({ id }) => id), ...newer.map(({ profileId }) => profileId)]),
@@ -99,6 +97,7 @@ function detailOf({ row, skip }: SkippedRecord, overview: Overview): string {
 }
 
 const ADVICE: Partial<Record<SkipKind, string>> = {
+  newer_copy: 'That one is considered instead.',
   conflict: 'Both stay as they are; continue each in its own profile.',
   damaged_there: 'Move the damaged file away, and the copy can be made.',
 };
@@ -117,7 +116,10 @@ export function skipSections(preview: TransferPreview, overview: Overview): Skip
       detail: detailOf(one, overview),
       wayOut: isChosenSingly ? wayOutOf(kind, [one], preview, overview) : undefined,
     }));
-    const advice = ADVICE[kind] ?? (isChosenSingly && !wayOut ? 'Open this to deal with each.' : '');
+    const advice =
+      wayOut && kind === 'newer_copy'
+        ? ''
+        : (ADVICE[kind] ?? (isChosenSingly && !wayOut ? 'Open this to deal with each.' : ''));
     return { key: kind, heading, why: `${why} ${advice}`.trim(), wayOut, entries };
   });
 }

@@ -34,7 +34,7 @@ const HEIGHTS: Record<ReviewRow['kind'], number> = {
   skips_heading: 50,
   project: 38,
   item: 35,
-  section: 44,
+  section: 48,
   skipped: 42,
 };
 const heightOf = ({ kind }: ReviewRow): number => HEIGHTS[kind];

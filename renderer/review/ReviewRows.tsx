@@ -81,8 +81,12 @@ export function SectionRow({ row: { section, isOpen }, onFlip }: RowProps<'secti
     <>
       <button type="button" className="row grow review-section" aria-expanded={isOpen} onClick={onFlip}>
         <ChevronRight className="chevron" />
-        <strong>{section.heading}</strong>
-        <span className="soft grow review-why">{section.why}</span>
+        <span className="grow">
+          <strong>{section.heading}</strong>{' '}
+          <span className="soft review-why" title={section.why}>
+            {section.why}
+          </span>
+        </span>
       </button>
       <WayOutButton wayOut={section.wayOut} />
     </>

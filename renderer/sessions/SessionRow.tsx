@@ -23,9 +23,10 @@ function Standing({ session }: { session: SessionView }): ReactNode {
       </span>
     );
   }
-  const profiles = unique(session.records.map(({ profileId }) => profileName(overview, profileId))).join(', ');
+  const names = unique(session.records.map(({ profileId }) => profileName(overview, profileId)));
+  const profiles = names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0];
   return (
-    <span className={isDamaged(session) ? 'clip warn' : 'clip'}>
+    <span className={isDamaged(session) ? 'clip warn' : 'clip'} title={names.join(', ')}>
       {session.archived ? `Archived · ${profiles}` : profiles}
     </span>
   );

@@ -5,15 +5,14 @@ import { compareTranscripts } from '../transcripts/compare';
 
 /** Answers whether taking something back would leave the user with no other copy of it. */
 export class Survivors {
-  private readonly copies: Copy[];
   private readonly byFile: Map<string, Copy>;
   private readonly index: CopyIndex;
   private readonly realDirs: Map<string, string>;
 
   constructor(private readonly library: Library) {
-    this.copies = copiesIn(library.profiles);
-    this.byFile = new Map(this.copies.map((copy) => [copy.record.file.path, copy]));
-    this.index = new CopyIndex(this.copies);
+    const copies = copiesIn(library.profiles);
+    this.byFile = new Map(copies.map((copy) => [copy.record.file.path, copy]));
+    this.index = new CopyIndex(copies);
     this.realDirs = new Map(library.profiles.map(({ dir }) => [dir, realPathOf(dir)]));
   }
 
@@ -31,13 +30,8 @@ export class Survivors {
       );
   }
 
-  /** Transcripts that a record which stays behind reads from the same Claude Code folder. */
-  transcriptsInUse(leavingRecords: Set<string>, profileId: string): Set<string> {
-    const claudeCodeDir = this.library.profiles.find(({ id }) => id === profileId)?.root.claudeCodeDir;
-    const staying = this.copies.filter(
-      ({ profile, record }) => profile.root.claudeCodeDir === claudeCodeDir && !leavingRecords.has(record.file.path),
-    );
-    return new Set(staying.flatMap(({ record }) => record.transcriptIds));
+  transcriptsNamedBy(recordFiles: string[]): Set<string> {
+    return new Set(recordFiles.flatMap((file) => this.byFile.get(file)?.record.transcriptIds ?? []));
   }
 
   /** True when another folder has a transcript with every message of this one. */

@@ -69,12 +69,12 @@ async function inverseSteps(journal: Journal, group: number): Promise<Step[] | O
   return steps;
 }
 
-/** A transcript that was brought along stays when another record needs it, or when it has become the only one. */
-async function withoutNeededTranscripts(groups: Group[], survivors: Survivors, profileId: string): Promise<Group[]> {
+/** A transcript that was brought along stays when a copy that stays needs it, or when it has become the only one. */
+async function withoutNeededTranscripts(groups: Group[], survivors: Survivors, written: string[]): Promise<Group[]> {
   const steps = groups.flatMap((group) => group.steps);
   if (!steps.some((step) => step.transcriptId)) return groups;
   const leaving = new Set(steps.filter(({ role }) => role === 'record').map((step) => step.path));
-  const needed = survivors.transcriptsInUse(leaving, profileId);
+  const needed = survivors.transcriptsNamedBy(written.filter((file) => !leaving.has(file)));
   for (const { role, transcriptId, path: file } of steps) {
     if (role === 'transcript' && transcriptId && !(await survivors.hasOtherTranscript(transcriptId, file)))
       needed.add(transcriptId);
@@ -83,6 +83,13 @@ async function withoutNeededTranscripts(groups: Group[], survivors: Survivors, p
     ...group,
     steps: group.steps.filter(({ transcriptId }) => !needed.has(transcriptId ?? '')),
   }));
+}
+
+/** The records that this change and later ones wrote: they may rely on a transcript that it brought. */
+function recordsWrittenSince(ledger: Ledger, journal: Journal): string[] {
+  const copying = ledger.journals.slice(0, ledger.journals.indexOf(journal) + 1).filter(({ intent }) => !intent.undoes);
+  const targets = copying.flatMap((one) => one.intent.groups.flatMap((group, index) => (one.isDone(index) ? group.targets : [])));
+  return targets.filter(({ role }) => role === 'record').map((target) => target.path);
 }
 
 function formerIndexes(journal: Journal): FormerIndex[] {
@@ -131,6 +138,6 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
   return {
     journal,
     skipped,
-    plan: { kind: 'undo', profile, undoes, groups: await withoutNeededTranscripts(groups, survivors, profile.id) },
+    plan: { kind: 'undo', profile, undoes, groups: await withoutNeededTranscripts(groups, survivors, recordsWrittenSince(ledger, journal)) },
   };
 }

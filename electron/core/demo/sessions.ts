@@ -224,7 +224,7 @@ export const SAMPLE_SESSIONS: SampleSession[] = [
     project: 'infra',
     hoursAgo: 820,
     in: ['personal'],
-    fields: { cwd: '/srv/infra', originCwd: '/srv/infra', sshConfig: { host: 'staging.example' } },
+    fields: { cwd: '/srv/staging', originCwd: '/srv/staging', sshConfig: { host: 'staging.example' } },
     state: 'transcript_swept',
     script: () => {},
   },
