@@ -52,7 +52,8 @@ async function expectSound({ machine, original, before, after }, command) {
   // And the way back is still open.
   if (receipts.some(({ canUndo }) => canUndo)) await undo(machine);
   // Neither the index, which is a hint, nor an empty folder is worth failing an undo for.
-  const withoutHint = (files) => Object.entries(files).filter(([name, hash]) => !name.endsWith('.idx') && hash !== 'not a file');
+  const withoutHint = (files) =>
+    Object.entries(files).filter(([name, hash]) => !name.endsWith('.idx') && hash !== 'not a file');
   expect(withoutHint(machine.snapshot())).toEqual(withoutHint(original));
   return { outcomes: items.map(({ outcome }) => outcome), recovered: await call('history.recovered') };
 }

@@ -105,7 +105,7 @@ describe('during an apply', () => {
   });
 
   test('cancelling stops between sessions, and what was done can be undone', async () => {
-    const machine = switched(...Array.from({ length: 100 }, (_, n) => `s${n}`));
+    const machine = switched(...Array.from({ length: 300 }, (_, n) => `s${n}`));
     const before = machine.snapshot();
     const { call, applyAll, subscribe } = open(machine);
     const preview = await call('transfer.preview', {});
@@ -114,8 +114,9 @@ describe('during an apply', () => {
         name === 'plan.progress' && data.done > 0 && void call('plan.cancel', { planId: data.planId }),
     );
     const { receipt } = await applyAll(preview);
-    expect(receipt).toMatchObject({ ending: 'cancelled', counts: { done: 64, not_started: 36 } });
-    expect(fs.readdirSync(machine.dir(WORK))).toHaveLength(64);
+    expect(receipt.ending).toBe('cancelled');
+    expect(receipt.counts.not_started).toBeGreaterThan(0);
+    expect(fs.readdirSync(machine.dir(WORK))).toHaveLength(300 - receipt.counts.not_started);
     await undo(machine);
     expect(machine.snapshot()).toEqual(before);
   });

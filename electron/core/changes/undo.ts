@@ -88,7 +88,9 @@ async function withoutNeededTranscripts(groups: Group[], survivors: Survivors, w
 /** The records that this change and later ones wrote: they may rely on a transcript that it brought. */
 function recordsWrittenSince(ledger: Ledger, journal: Journal): string[] {
   const copying = ledger.journals.slice(0, ledger.journals.indexOf(journal) + 1).filter(({ intent }) => !intent.undoes);
-  const targets = copying.flatMap((one) => one.intent.groups.flatMap((group, index) => (one.isDone(index) ? group.targets : [])));
+  const targets = copying.flatMap((one) =>
+    one.intent.groups.flatMap((group, index) => (one.isDone(index) ? group.targets : [])),
+  );
   return targets.filter(({ role }) => role === 'record').map((target) => target.path);
 }
 
@@ -138,6 +140,11 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
   return {
     journal,
     skipped,
-    plan: { kind: 'undo', profile, undoes, groups: await withoutNeededTranscripts(groups, survivors, recordsWrittenSince(ledger, journal)) },
+    plan: {
+      kind: 'undo',
+      profile,
+      undoes,
+      groups: await withoutNeededTranscripts(groups, survivors, recordsWrittenSince(ledger, journal)),
+    },
   };
 }

@@ -12,8 +12,8 @@ export class CopyIndex {
     for (const copy of copies) this.add(copy);
   }
 
-  add(copy: Copy): void {
-    addTo(this.byId, copy.record.id, copy);
+  add(copy: Copy, underId = copy.record.id): void {
+    addTo(this.byId, underId, copy);
     if (copy.record.cliSessionId) addTo(this.byTranscript, copy.record.cliSessionId, copy);
   }
 

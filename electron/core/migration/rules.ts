@@ -1,3 +1,4 @@
+import { addTo } from '../../../shared/collections';
 import { isSamePath } from '../../../shared/paths';
 import type { Skip, TransferRequest } from '../../../shared/transfer';
 import type { DesktopRecord } from '../desktop/record';
@@ -24,6 +25,11 @@ export class TransferRules {
   private readonly undelete: Set<string>;
   private readonly inDestination: CopyIndex;
   private readonly elsewhere: CopyIndex;
+  /**
+   * With `update`, the destination's records by every transcript they name. An update moves a record on from its
+   * transcript, and without this a second run would take that transcript for a free one.
+   */
+  private readonly namingTranscript = new Map<string, DesktopRecord[]>();
   private readonly planned = new CopyIndex();
   private readonly updated = new Set<DesktopRecord>();
 
@@ -36,21 +42,30 @@ export class TransferRules {
     this.destination = destination;
     this.undelete = undelete;
     this.inDestination = new CopyIndex(copiesIn([destination]));
+    for (const record of request.update ? destination.folder.records.values() : []) {
+      for (const id of record.transcriptIds) addTo(this.namingTranscript, id, record);
+    }
     const others = library.profiles.filter(({ id }) => id !== destination.id);
     this.elsewhere = new CopyIndex(copiesIn(others).filter(({ record }) => !record.damage));
   }
 
   decide(copy: Copy): Verdict {
     const verdict = this.firstThatApplies(copy);
-    if (verdict.kind !== 'skip') this.planned.add(copy);
-    if (verdict.kind === 'update') this.updated.add(verdict.theirs);
+    if (verdict.kind === 'copy') this.planned.add(copy);
+    if (verdict.kind === 'update') {
+      this.planned.add(copy, verdict.theirs.id);
+      this.updated.add(verdict.theirs);
+    }
     return verdict;
   }
 
   private firstThatApplies(copy: Copy): Verdict {
     const { record } = copy;
     const [theirs, ...more] = this.inDestination.copiesOf(record);
-    if (theirs) return this.forExisting(copy, theirs.record, more.length > 0);
+    const naming = this.namingTranscript.get(record.cliSessionId ?? '') ?? [];
+    if (theirs)
+      return this.forExisting(copy, theirs.record, more.length > 0 || naming.some((other) => other !== theirs.record));
+    if (naming.length > 0) return skip({ reason: 'already_in_destination', copy: 'current' });
     const [tombstone] = tombstonesFor(this.destination, record.id, [record.cliSessionId]);
     if (tombstone && !this.undelete.has(record.id))
       return skip({ reason: 'deleted_in_destination', deletedAt: tombstone.deletedAt });
@@ -69,7 +84,10 @@ export class TransferRules {
     const isDeleted =
       record.cliSessionId !== theirs.cliSessionId && this.destination.folder.tombstones.has(record.cliSessionId ?? '');
     if (isDeleted || transcriptIsTaken) return skip({ reason: 'already_in_destination', copy: 'conflict' });
-    const isServed = this.updated.has(theirs) || this.leftOut(copy) !== null || this.outranked(copy) !== null;
+    // A second row on the same transcript does not speak for a record that its profile holds under the right id.
+    const isStandIn = record.id !== theirs.id && copy.profile.folder.records.has(theirs.id);
+    const isServed =
+      isStandIn || this.updated.has(theirs) || this.leftOut(copy) !== null || this.outranked(copy, theirs) !== null;
     if (isServed || !this.request.update)
       return skip({ reason: 'already_in_destination', copy: isServed ? 'current' : 'behind' });
     return { kind: 'update', theirs, keepsPlace: this.missingFolderOf(record) !== null };
@@ -98,8 +116,10 @@ export class TransferRules {
     return this.request.excludeProjects.some((dir) => isInProject(copy.record, dir)) ? { reason: 'excluded' } : null;
   }
 
-  private outranked(copy: Copy): Skip | null {
-    const others = this.elsewhere.copiesOf(copy.record).filter(({ profile }) => profile.id !== copy.profile.id);
+  /** For an update, whatever else could update `theirs` is a rival too. */
+  private outranked(copy: Copy, theirs?: DesktopRecord): Skip | null {
+    const copies = this.elsewhere.copiesOf(copy.record).filter(({ profile }) => profile.id !== copy.profile.id);
+    const others = theirs ? [...copies, ...this.elsewhere.copiesOf(theirs).filter((other) => other !== copy)] : copies;
     const newer = newerCopy(copy, others) ?? this.planned.copiesOf(copy.record)[0];
     if (!newer) return null;
     return {
