@@ -36,12 +36,19 @@ function nodeBundle(entries, format) {
     build: {
       ssr: true,
       target: 'node20.19',
+      // Node parses less at each start.
+      minify: true,
       outDir: inProject('dist/electron'),
       emptyOutDir: false,
       rolldownOptions: {
         input: Object.fromEntries(Object.entries(entries).map(([name, file]) => [name, inProject(file)])),
         external: ['electron', '@photostructure/sqlite'],
-        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `[name]-[hash].${extension}` },
+        output: {
+          format,
+          keepNames: true,
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `[name]-[hash].${extension}`,
+        },
       },
     },
   };

@@ -1,9 +1,8 @@
 import type { ReceiptSummary, UndoSkipReason } from './changes';
 import type { DesktopState, Platform } from './library';
 
-const numbers = new Intl.NumberFormat('en');
-
-export const formatCount = (count: number): string => numbers.format(count);
+/** Not `Intl`, whose first use costs every command tens of milliseconds. */
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;

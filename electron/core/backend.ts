@@ -3,7 +3,6 @@ import { type AppEvent, type MethodName, methods, type Transport } from '../../s
 import { AppError, type Outcome, toProblem } from '../../shared/errors';
 import { changeHandlers } from './changes/app';
 import type { Context } from './context';
-import { createDemo } from './demo/create';
 import type { Emit, Handlers, HandlersFor } from './handlers';
 import { libraryHandlers } from './library/app';
 import { migrationHandlers } from './migration/app';
@@ -40,7 +39,7 @@ async function openData(context: Context, emit: Emit, watch: boolean): Promise<D
 }
 
 async function openDemo(emit: Emit, watch: boolean): Promise<DataSet> {
-  const demo = await createDemo();
+  const demo = await (await import('./demo/create')).createDemo();
   const data = await openData(demo.context, emit, watch);
   return { handlers: data.handlers, close: () => data.close().finally(demo.remove) };
 }

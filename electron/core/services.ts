@@ -6,7 +6,7 @@ import { refOf } from './files/read';
 import type { Emit } from './handlers';
 import { ActivityMonitor } from './library/activity';
 import { LibraryStore } from './library/store';
-import { LibraryWatcher } from './library/watcher';
+import type { LibraryWatcher } from './library/watcher';
 import { repeat } from './repeat';
 
 const ACTIVITY_POLL_MS = 2000;
@@ -48,11 +48,14 @@ export async function startServices(context: Context, emit: Emit, { watch }: { w
     () => store.current(),
     (now) => emit('activity.changed', now),
   );
-  const changes = new ChangeService(context, store, activity, emit);
+  // Loaded on demand, so that a one-off command starts sooner.
+  const watcher = watch
+    ? new (await import('./library/watcher')).LibraryWatcher(context, store, (state) => emit('watch.changed', state))
+    : null;
+  const changes = new ChangeService(context, store, activity, emit, watcher);
   await changes.recoverIfFree().catch((error: unknown) => changes.recovery.problems.push(toProblem(error)));
 
   const stopped = new AbortController();
-  const watcher = watch ? new LibraryWatcher(context, store, (state) => emit('watch.changed', state)) : null;
   const loops = watch
     ? [
         repeat(ACTIVITY_POLL_MS, stopped.signal, () => activity.check()),

@@ -1,6 +1,5 @@
 import type { ReceiptSummary } from '../../../shared/changes';
 import { describeReceipt, receiptRemarks } from '../../../shared/words';
-import { table } from '../output';
 import { shortTime, toReceiptRow } from '../rows';
 import type { Session } from '../session';
 
@@ -13,7 +12,7 @@ const cellsOf = (receipt: ReceiptSummary): string[] => [
 
 export async function history({ call, output }: Session): Promise<void> {
   const { receipts, problems } = await call('history.list');
-  output.result(receipts.map(toReceiptRow), () =>
+  await output.result(receipts.map(toReceiptRow), (table) =>
     receipts.length === 0
       ? ['No changes yet.']
       : table(['RECEIPT', 'TIME (UTC)', 'CHANGE', ''], receipts.map(cellsOf), 2),

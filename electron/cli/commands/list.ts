@@ -1,6 +1,6 @@
 import type { Overview } from '../../../shared/library';
 import { withTilde } from '../../../shared/paths';
-import { isoTime, table } from '../output';
+import { isoTime } from '../output';
 import { shortTime } from '../rows';
 import type { Session } from '../session';
 
@@ -36,7 +36,7 @@ export async function list({ call, output }: Session): Promise<void> {
     liveSessions: activity.live,
     problems,
   };
-  output.result(data, () => [
+  await output.result(data, (table) => [
     ...table(
       ['', 'NAME', 'PROFILE', 'SESSIONS', 'ARCHIVED', 'LAST USED (UTC)', 'ROOT'],
       profiles.map((profile) => [

@@ -23,7 +23,7 @@ export async function serve(output: Output, { port, demo = false, open }: ServeF
       rendererDir: fileURLToPath(new URL('../renderer', import.meta.url)),
     });
     const { url } = server;
-    output.result({ url, demo }, () => [
+    await output.result({ url, demo }, () => [
       `Claude Sessions${demo ? ' (demo)' : ''} is at:`,
       '',
       `  ${url}`,

@@ -1,6 +1,5 @@
 import { folderName } from '../../../shared/paths';
 import { titleOf } from '../../../shared/words';
-import { table } from '../output';
 import { shortId, shortTime, toRow } from '../rows';
 import type { Session } from '../session';
 
@@ -8,7 +7,7 @@ export async function sessions({ call, output }: Session, profile: string | unde
   const records = await call('library.records', { profile });
   const { profiles, problems } = await call('library.overview');
   const names = new Map(profiles.map(({ id, name }) => [id, name]));
-  output.result(records.map(toRow), () =>
+  await output.result(records.map(toRow), (table) =>
     records.length === 0
       ? ['No sessions.']
       : table(

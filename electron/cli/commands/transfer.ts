@@ -6,7 +6,7 @@ import { folderName } from '../../../shared/paths';
 import { explainSkips, type SkipKind, skipKindOf } from '../../../shared/skips';
 import type { SkippedRecord, TransferInput, TransferPreview } from '../../../shared/transfer';
 import { plural, stepAfterTransfer, titleOf } from '../../../shared/words';
-import { isoTime, table } from '../output';
+import { isoTime } from '../output';
 import { requireComplete, shortId, toRow } from '../rows';
 import type { Session } from '../session';
 
@@ -143,7 +143,7 @@ export async function transfer({ call, output }: Session, flags: TransferFlags):
     next,
     appRunning: desktop !== 'stopped',
   };
-  output.result(data, () => {
+  await output.result(data, (table) => {
     const rows = copied.map(({ itemId, row }) => [
       shortId(row.id),
       titleOf(row),

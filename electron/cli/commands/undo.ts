@@ -24,7 +24,7 @@ export async function undo(
     failed: failed.map(({ id, title, problem }) => ({ id, title, problem })),
     appRunning: desktop !== 'stopped',
   };
-  output.result(data, () => [
+  await output.result(data, () => [
     `${dryRun ? 'Would undo' : 'Undid'} the copy of ${plural(undone.length, 'session')} to ${preview.receipt.profile.name}.`,
     ...preview.skipped.map(
       (item) => `Left alone: ${shortId(item.id)} ${titleOf(item)}. ${UNDO_SKIP_WORDS[item.reason]}`,

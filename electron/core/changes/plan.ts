@@ -69,7 +69,7 @@ export const needsDesktopQuit = (group: Group): boolean =>
 
 export function reviewItemOf(group: Group): ReviewItem {
   const files = group.steps.map(({ path, kind }) => ({ path, change: kind }));
-  return { ...group.item, files, needsDesktopQuit: needsDesktopQuit(group) };
+  return { files, needsDesktopQuit: needsDesktopQuit(group), ...group.item };
 }
 
 /** Sessions can share a file, such as an earlier transcript. The first group to name it writes it. */

@@ -9,14 +9,17 @@ import type { Emit } from '../handlers';
 import type { ActivityMonitor } from '../library/activity';
 import type { Library } from '../library/model';
 import type { LibraryStore } from '../library/store';
+import type { LibraryWatcher } from '../library/watcher';
 import { applyPlan } from './apply';
 import { requireDesktopQuit } from './guards';
 import { LedgerReader } from './history';
+import type { Journal } from './journal';
 import { type Group, needsDesktopQuit, type Plan } from './plan';
 import { recoverInterrupted, unfinishedJournals } from './recover';
 
 const LOCK = 'changes';
 const OFFERS_KEPT = 12;
+const LARGE_PLAN = 200;
 const QUIT_POLL_MS = 400;
 const CANCELLED = new AppError('error', 'The change was cancelled before it began.', 'Nothing was written.');
 
@@ -41,6 +44,7 @@ export class ChangeService {
     private readonly store: LibraryStore,
     private readonly activity: ActivityMonitor,
     private readonly emit: Emit,
+    private readonly watcher: LibraryWatcher | null,
   ) {
     this.ledger = new LedgerReader(context.dataDir);
   }
@@ -154,7 +158,9 @@ export class ChangeService {
     const { recovered, problems } = await recoverInterrupted(this.context.dataDir);
     this.recovery.receipts.push(...recovered);
     this.recovery.problems = problems;
-    if (recovered.length > 0) this.emit('history.changed', null);
+    if (recovered.length === 0) return;
+    await this.store.refresh();
+    this.emit('history.changed', null);
   }
 
   private async write(planId: string, plan: Plan, signal: AbortSignal): Promise<Receipt | null> {
@@ -163,11 +169,11 @@ export class ChangeService {
     const onProgress = (done: number): void => this.report(planId, 'writing', done, plan.groups.length);
     onProgress(0);
     try {
-      const journal = await applyPlan(this.context, plan, {
-        signal,
-        onProgress,
-        checkActivity: () => this.activity.check(),
-      });
+      const apply = (): Promise<Journal> =>
+        applyPlan(this.context, plan, { signal, onProgress, checkActivity: () => this.activity.check() });
+      const journal = await (this.watcher && plan.groups.length > LARGE_PLAN
+        ? this.watcher.restDuring(apply)
+        : apply());
       this.ledger.remember(journal);
       return (await this.ledger.read()).receipt(journal);
     } finally {

@@ -38,8 +38,10 @@ function countEntries(value: unknown): number {
 }
 
 export function accountFieldsOf(record: JsonObject): AccountField[] {
-  return Object.keys(record).flatMap((name) => {
+  const fields: AccountField[] = [];
+  for (const name in record) {
     const kind = kindOf(name);
-    return kind ? { name, kind, entries: countEntries(record[name]) } : [];
-  });
+    if (kind) fields.push({ name, kind, entries: countEntries(record[name]) });
+  }
+  return fields;
 }

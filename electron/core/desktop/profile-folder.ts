@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Problem } from '../../../shared/errors';
 import { timeOf } from '../../../shared/json';
-import { breathe } from '../files/breathe';
+import { breathe, isOutOfBreath } from '../files/breathe';
 import { fileError, isMissing } from '../files/errors';
 import { type FileRef, listFolder, listSubfolders, stampOf } from '../files/read';
 import { decodeText } from '../files/text';
@@ -76,15 +76,18 @@ export async function readProfileFolder(dir: string, previous?: ProfileFolder): 
     if (name === ARCHIVE_INDEX_NAME) {
       folder.archiveIndex = readArchiveIndex(file).ids;
     } else if (isRecordName(name)) {
-      const known = previous?.records.get(name.slice(0, -'.json'.length));
+      const id = name.slice(0, -'.json'.length);
+      const stamp = stampOf(stats);
+      const known = previous?.records.get(id);
       // A damaged one is tried again: the cause may have been a lock that is gone.
-      const record = known?.file.stamp === stampOf(stats) && !known.damage ? known : readRecord(file, stats);
+      const record =
+        known?.file.stamp === stamp && !known.damage ? known : readRecord(id, { path: file, stamp }, stats);
       folder.records.set(record.id, record);
       if (record.damage) folder.problems.push(record.damage);
     } else {
       folder.tombstones.set(name.slice(TOMBSTONE_PREFIX.length), readTombstone(file, stats));
     }
-    await breathe();
+    if (isOutOfBreath()) await breathe();
   }
   return folder;
 }

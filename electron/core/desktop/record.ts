@@ -1,11 +1,10 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import { isPresent, unique } from '../../../shared/collections';
+import { unique } from '../../../shared/collections';
 import type { Problem } from '../../../shared/errors';
 import { type JsonObject, parseObject, textOf, textsOf, timeOf } from '../../../shared/json';
 import { projectOf } from '../../../shared/paths';
 import { fileError } from '../files/errors';
-import { type FileRef, stampOf } from '../files/read';
+import type { FileRef } from '../files/read';
 import { decodeText, type Encoding } from '../files/text';
 import { type AccountField, accountFieldsOf } from './account-fields';
 
@@ -61,6 +60,9 @@ function parse(file: string, id: string, stats: fs.Stats): Parsed {
   if (stats.size > MAX_RECORD_BYTES) return { damage: damaged(file, 'it is larger than 10 MiB') };
   let bytes: Buffer;
   try {
+    // Nearly every record is plain UTF-8, which Node reads in one native call.
+    const fields = parseObject(fs.readFileSync(file, 'utf8'));
+    if (fields?.sessionId === id) return { fields, encoding: 'utf-8' };
     bytes = fs.readFileSync(file);
   } catch (error) {
     return { damage: fileError(error, 'read', file).problem };
@@ -74,23 +76,26 @@ function parse(file: string, id: string, stats: fs.Stats): Parsed {
   return { damage: damaged(file, 'it is cut short or is not a JSON object') };
 }
 
-export function readRecord(file: string, stats: fs.Stats): DesktopRecord {
-  const id = path.basename(file, '.json');
-  const parsed = parse(file, id, stats);
+export function readRecord(id: string, file: FileRef, stats: fs.Stats): DesktopRecord {
+  const parsed = parse(file.path, id, stats);
   const fields = 'fields' in parsed ? parsed.fields : {};
   const cwd = textOf(fields.cwd);
   const originCwd = textOf(fields.originCwd);
   const cliSessionId = textOf(fields.cliSessionId);
   const home = originCwd ?? cwd;
-  const earlierIds = [
-    ...textsOf(fields.priorCliSessionIds),
-    ...textsOf(fields.overflowCliSessionIds),
-    textOf(fields.preClearCliSessionId),
-    textOf(fields.unarchivedCliSessionId),
-  ];
+  const { priorCliSessionIds, overflowCliSessionIds, preClearCliSessionId, unarchivedCliSessionId } = fields;
+  const ids = textsOf(
+    ([] as unknown[]).concat(
+      priorCliSessionIds,
+      overflowCliSessionIds,
+      preClearCliSessionId,
+      unarchivedCliSessionId,
+      cliSessionId,
+    ),
+  );
   return {
     id,
-    file: { path: file, stamp: stampOf(stats) },
+    file,
     mtime: stats.mtimeMs,
     damage: 'damage' in parsed ? parsed.damage : null,
     encoding: 'encoding' in parsed ? parsed.encoding : 'utf-8',
@@ -104,7 +109,7 @@ export function readRecord(file: string, stats: fs.Stats): DesktopRecord {
     // Rounded, since setting a copy's mtime is not exact below a millisecond.
     lastActivity: timeOf(fields.lastActivityAt) ?? Math.round(stats.mtimeMs),
     cliSessionId,
-    transcriptIds: unique([...earlierIds, cliSessionId].filter(isPresent)),
+    transcriptIds: ids.length > 1 ? unique(ids) : ids,
     isArchived: fields.isArchived === true,
     isRemote: Boolean(fields.sshConfig || fields.wslConfig || fields.cloudSessionId || fields.movedToCloud),
     bypassesPermissions: fields.permissionMode === 'bypassPermissions',

@@ -18,12 +18,15 @@ export class CopyIndex {
   }
 
   /** Those with the same id come first. */
-  copiesOf({ id, cliSessionId }: Pick<DesktopRecord, 'id' | 'cliSessionId'>): Copy[] {
-    return unique([...(this.byId.get(id) ?? []), ...(this.byTranscript.get(cliSessionId ?? '') ?? [])]);
+  copiesOf({ id, cliSessionId }: Pick<DesktopRecord, 'id' | 'cliSessionId'>): readonly Copy[] {
+    const withId = this.byId.get(id) ?? [];
+    const others = this.byTranscript.get(cliSessionId ?? '')?.filter((copy) => !withId.includes(copy));
+    return others?.length ? withId.concat(others) : withId;
   }
 }
 
 /** The tombstones, among these ids, that a profile holds. */
 export function tombstonesFor(profile: Profile, recordId: string, transcriptIds: (string | null)[]): Tombstone[] {
+  if (profile.folder.tombstones.size === 0) return [];
   return unique([uuidOf(recordId), ...transcriptIds]).flatMap((id) => profile.folder.tombstones.get(id ?? '') ?? []);
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
 import type { WatchState } from '../../../shared/library';
 import { isWithin } from '../../../shared/paths';
@@ -14,6 +15,7 @@ import { projectsDirOf } from '../transcripts/files';
 import type { LibraryStore } from './store';
 
 const HEARTBEAT_MS = 400;
+const HEAD_START_MS = 400;
 const GATHER_MS = 40;
 /** Polling rests this many times as long as it works, so a huge library does not keep a core busy. */
 const POLL_REST = 4;
@@ -51,14 +53,18 @@ export class LibraryWatcher {
   private gathering: NodeJS.Timeout | undefined;
   private lastOutline = '';
   private nextPollAt = 0;
+  private isResting = false;
 
   constructor(
     private readonly context: Context,
     private readonly store: LibraryStore,
     private readonly onState: (state: WatchState) => void,
   ) {
-    // The first read goes first: a watcher's own scan would slow it down.
-    const firstRead = store.current().catch(() => {});
+    // The first screen goes first: a watcher's own scan would slow it down.
+    const firstRead = store
+      .current()
+      .then(() => delay(HEAD_START_MS, undefined, { signal: this.stopped.signal }))
+      .catch(() => {});
     this.running = firstRead.then(() => repeat(HEARTBEAT_MS, this.stopped.signal, () => this.beat()));
   }
 
@@ -69,7 +75,19 @@ export class LibraryWatcher {
     clearTimeout(this.gathering);
   }
 
+  /** chokidar lists a folder again for each file added to it, which would cost more than our own writing of thousands. */
+  async restDuring<T>(work: () => Promise<T>): Promise<T> {
+    this.isResting = true;
+    try {
+      await this.follow([]);
+      return await work();
+    } finally {
+      this.isResting = false;
+    }
+  }
+
   private async beat(): Promise<void> {
+    if (this.isResting) return;
     const places = findPlaces(this.context, readSettings(this.context.dataDir).settings.folders);
     await this.follow([
       ...places.roots.map((root) => ({ dir: sessionsDirOf(root), depth: 3 })),
@@ -101,9 +119,10 @@ export class LibraryWatcher {
     }
     for (const tree of trees) {
       const identity = identityOf(tree.dir);
-      if (identity && !this.watched.has(tree.dir)) this.watched.set(tree.dir, this.start(tree, identity));
+      if (identity && !this.isResting && !this.watched.has(tree.dir))
+        this.watched.set(tree.dir, this.start(tree, identity));
     }
-    this.report();
+    if (!this.isResting) this.report();
   }
 
   private start({ dir, depth }: Tree, identity: string): Watched {
@@ -115,7 +134,7 @@ export class LibraryWatcher {
       ignorePermissionErrors: true,
       atomic: false,
       // Not `depth`, which would cost macOS and Windows their one recursive watch.
-      ignored: (file) => path.relative(dir, file).split(path.sep).length > depth,
+      ignored: (file) => file.slice(dir.length + 1).split(/[\\/]/).length > depth,
     });
     const entry: Watched = { identity, watcher, failure: null };
     watcher

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Note, Review } from '../../../shared/changes';
 import { isPresent } from '../../../shared/collections';
 import { folderName } from '../../../shared/paths';
@@ -21,6 +20,7 @@ export interface Circumstances {
 
 function leftBehind({ accountFields }: DesktopRecord): string | null {
   const held = accountFields.filter(({ entries }) => entries > 0);
+  if (held.length === 0) return null;
   const of = (kind: AccountFieldKind): typeof held => held.filter((field) => field.kind === kind);
   const servers = held.find(({ name }) => name === 'remoteMcpServersConfig')?.entries;
   const grants = of('grant').reduce((sum, { entries }) => sum + entries, 0);
@@ -60,8 +60,8 @@ export function notesFor({ copy, verdict, exact, companions, transcriptMissing, 
 
 /** Desktop spares a transcript only while a record in the same root, or its third-party twin, names it. */
 function seeEachOther(a: Profile, b: Profile): boolean {
-  const family = ({ root }: Profile): string => path.normalize(root.dir).replace(/-3p$/i, '');
-  return family(a) === family(b);
+  const family = ({ root }: Profile): string => root.dir.replace(/-3p$/i, '');
+  return a.root === b.root || family(a) === family(b);
 }
 
 const HAZARDS: Record<string, { applies(circumstances: Circumstances): boolean; text(destination: string): string }> = {

@@ -20,16 +20,13 @@ export interface TransferPlan {
 function groupFor(circumstances: Circumstances, hasTranscript: boolean): Group {
   const { copy, destination, verdict, exact, companions, undeletes } = circumstances;
   const { record } = copy;
+  const content = recordContent(record, verdict, { exact, hasTranscript });
   // The source's mtime, so that the copy looks neither newer than it nor like a sign of who is signed in.
-  const write = {
-    role: 'record',
-    content: recordContent(record, verdict, { exact, hasTranscript }),
-    mtime: record.mtime,
-  } as const;
+  const { mtime } = record;
   const recordStep: Step =
     verdict.kind === 'update'
-      ? { ...write, kind: 'replace', ...verdict.theirs.file }
-      : { ...write, kind: 'create', path: destination.dir + path.sep + path.basename(record.file.path) };
+      ? { kind: 'replace', role: 'record', content, mtime, ...verdict.theirs.file }
+      : { kind: 'create', role: 'record', content, mtime, path: `${destination.dir}${path.sep}${record.id}.json` };
   const tombstones = undeletes ? tombstonesFor(destination, record.id, record.transcriptIds) : [];
   const joinsArchive = verdict.kind === 'copy' && isArchived(copy) && !destination.folder.archiveIndex.has(record.id);
   return {

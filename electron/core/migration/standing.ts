@@ -22,6 +22,7 @@ export function stateOfCopy(theirs: DesktopRecord, source: DesktopRecord): CopyS
 
 /** The best of the other copies, when it is newer than this one. */
 export function newerCopy(copy: Copy, others: Copy[]): Copy | undefined {
+  if (others.length === 0) return undefined;
   const all = [copy, ...others];
   // Leaving out the copies that another contains keeps the order free of cycles.
   const contenders = all.filter((one) => !all.some((other) => namesMore(other.record, one.record)));

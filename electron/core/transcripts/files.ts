@@ -21,7 +21,7 @@ export function readProjectFolder(claudeCodeDir: string, dir: string): ProjectFo
   const problems: Problem[] = [];
   const transcripts = listFolder(dir, problems)
     .filter((entry) => entry.name.endsWith(EXTENSION) && !entry.name.startsWith('agent-') && !entry.isDirectory())
-    .map(({ name }) => ({ id: name.slice(0, -EXTENSION.length), path: path.join(dir, name), claudeCodeDir }));
+    .map(({ name }) => ({ id: name.slice(0, -EXTENSION.length), path: dir + path.sep + name, claudeCodeDir }));
   return { transcripts, problems };
 }
 
