@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { build } from 'vite';
 import { obtainElectron } from './electron-binary.mjs';
-import { launch } from './launch.mjs';
+import { launch, whenAskedToStop } from './launch.mjs';
 import { backend, preload, renderer } from './vite.mjs';
 
 // Rebuilds on every change. The page reloads itself (renderer/dev-reload.ts); a backend change restarts the app.
@@ -26,6 +27,7 @@ async function watch(config, onRebuilt) {
   });
 }
 
+process.env.DEV_TOKEN = randomUUID();
 const given = process.argv.slice(2);
 const flags = given.includes('--port') ? given : [...given, '--port', '5183'];
 const electron = flags.includes('--browser') ? { whyNot: '' } : obtainElectron();
@@ -40,9 +42,10 @@ async function stop() {
 }
 
 function restart() {
-  running = stop().then(() => launch(flags, () => electron));
+  const isFirst = running === undefined;
+  running = stop().then(() => launch(isFirst ? flags : [...flags, '--no-open'], () => electron));
 }
 
 await Promise.all([watch(backend, restart), watch(preload, restart), watch(renderer, () => {})]);
 restart();
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void stop().then(() => process.exit()));
+whenAskedToStop(() => void stop().then(() => process.exit()));

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { projectDir } from './paths.mjs';
-import { obtainBrowser } from './programs.mjs';
+import { obtainBrowser, obtainOracle } from './programs.mjs';
 import './build.mjs';
 
 // `node build/isolated.mjs SCRIPT [ARG…]` builds the app, then runs a script with a scratch home and none of
@@ -24,6 +24,7 @@ const PASSED_ON = [
 ];
 
 const browser = await obtainBrowser();
+obtainOracle();
 const scratch = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'cs-')));
 const [home, tmp] = [path.join(scratch, 'home'), path.join(scratch, 'tmp')];
 for (const dir of [home, tmp]) fs.mkdirSync(dir);

@@ -54,3 +54,13 @@ export async function launch(flags, findElectron) {
     spawn(process.execPath, [inProject('dist/electron/cli.js'), 'serve', ...serveFlags], { stdio: 'inherit' }),
   );
 }
+
+/**
+ * npm's shell does not pass a signal on, so losing the parent counts as one.
+ * @param {() => void} stop
+ */
+export function whenAskedToStop(stop) {
+  const parent = process.ppid;
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, stop);
+  setInterval(() => process.ppid !== parent && stop(), 500).unref();
+}

@@ -59,3 +59,11 @@ export async function obtainBrowser() {
   if (fs.existsSync(own)) return own;
   throw new Error('No browser was found, and none could be installed. Put chromium or google-chrome on PATH.');
 }
+
+/** The Agent SDK is not open source, so it lives in a package of its own that only tests and the benchmark use. */
+export function obtainOracle() {
+  if (fs.existsSync(inProject('test/oracle/node_modules/@anthropic-ai/claude-agent-sdk'))) return;
+  const install = 'npm ci --ignore-scripts --omit=optional --omit=peer --no-audit --no-fund';
+  const { status } = spawnSync(install, { cwd: inProject('test/oracle'), shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) throw new Error('Could not install the packages in test/oracle.');
+}

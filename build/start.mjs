@@ -1,7 +1,7 @@
 import './build.mjs';
 import { obtainElectron } from './electron-binary.mjs';
-import { launch } from './launch.mjs';
+import { launch, whenAskedToStop } from './launch.mjs';
 
 const app = await launch(process.argv.slice(2), obtainElectron);
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, app.stop);
+whenAskedToStop(app.stop);
 process.exitCode = await app.exited;

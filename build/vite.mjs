@@ -54,7 +54,15 @@ function nodeBundle(entries, format) {
   };
 }
 
-export const backend = nodeBundle({ main: 'electron/main.ts', cli: 'electron/cli/main.ts' }, 'es');
+export const backend = nodeBundle(
+  {
+    main: 'electron/main.ts',
+    cli: 'electron/cli/main.ts',
+    'query-worker': 'electron/core/workers/query-worker.ts',
+    'index-worker': 'electron/core/workers/index-worker.ts',
+  },
+  'es',
+);
 
 /** A sandboxed preload must be one CommonJS file. */
 export const preload = nodeBundle({ preload: 'electron/preload.ts' }, 'cjs');

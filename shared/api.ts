@@ -1,7 +1,19 @@
 import { z } from 'zod';
 import type { ApplyResult, History, Progress, Receipt, ReceiptSummary, UndoPreview } from './changes';
+import {
+  type BlockDetail,
+  type BlockRef,
+  blockRefSchema,
+  exportOptionsSchema,
+  type Outline,
+  type Page,
+  positionSchema,
+  type TextSlice,
+  threadSchema,
+} from './conversation';
 import type { Outcome } from './errors';
-import type { Activity, Overview, RecordRow, SessionView, WatchState } from './library';
+import type { Activity, Overview, RecordRow, SessionChanges, SessionView, WatchState } from './library';
+import { filtersSchema, type IndexState, MAX_QUERY_LENGTH, type SearchResult, type Usage } from './search';
 import { type FolderListing, type SettingsView, themeSchema } from './settings';
 import { type TransferPreview, transferRequestSchema } from './transfer';
 
@@ -17,17 +29,49 @@ const takes = <Schema extends z.ZodType>(input: Schema) => ({
 
 const nothing = z.object({}).default({});
 const text = z.string().min(1);
+const query = text.max(MAX_QUERY_LENGTH);
+/** Where a slice of a long text begins. */
+const start = z.int().min(0).optional();
+/** Wait for the index, rather than answer from what it has so far. */
+const complete = z.boolean().default(false);
 const receiptOrLast = text.optional();
 
 /** Every call that the window, the browser and the command line can make. */
 export const methods = {
   'library.overview': takes(nothing).gives<Overview>(),
   'library.sessions': takes(nothing).gives<SessionView[]>(),
+  'library.sessionChanges': takes(z.object({ since: text.optional() })).gives<SessionChanges>(),
   'library.records': takes(z.object({ profile: text.optional() })).gives<RecordRow[]>(),
   /** Fails with `not_found` when there is no Desktop data at all. */
   'library.profiles': takes(nothing).gives<Overview>(),
   'library.watchState': takes(nothing).gives<WatchState>(),
   'activity.get': takes(nothing).gives<Activity>(),
+
+  'conversation.page': takes(
+    threadSchema.extend({
+      from: positionSchema.optional(),
+      direction: z.enum(['before', 'after']).default('before'),
+      raw: z.boolean().default(false),
+    }),
+  ).gives<Page>(),
+  'conversation.outline': takes(threadSchema).gives<Outline>(),
+  'conversation.detail': takes(
+    threadSchema.extend({ at: blockRefSchema, start, around: z.array(text).optional() }),
+  ).gives<BlockDetail>(),
+  'conversation.rawLine': takes(threadSchema.extend({ at: positionSchema, start })).gives<TextSlice>(),
+  'conversation.spilled': takes(threadSchema.extend({ at: blockRefSchema, start })).gives<TextSlice>(),
+  'conversation.find': takes(threadSchema.extend({ text: query })).gives<{ matches: BlockRef[]; isCapped: boolean }>(),
+  'session.star': takes(z.object({ session: text, starred: z.boolean() })).gives<null>(),
+
+  'search.run': takes(
+    z.object({ query, filters: filtersSchema.default({}), limit: z.int().min(1).default(50), complete }),
+  ).gives<SearchResult>(),
+  'search.state': takes(nothing).gives<IndexState>(),
+  'usage.get': takes(z.object({ since: z.number().optional(), complete })).gives<Usage>(),
+  /** Gives the id to read it by. */
+  'export.start': takes(exportOptionsSchema.extend({ sessions: z.array(text).min(1) })).gives<string>(),
+  'export.read': takes(z.object({ exportId: text })).gives<{ text: string; isDone: boolean }>(),
+  'export.cancel': takes(z.object({ exportId: text })).gives<null>(),
 
   'transfer.preview': takes(transferRequestSchema).gives<TransferPreview>(),
   /** Plans and applies under one lock, for callers with no review in between. */
@@ -59,6 +103,8 @@ export const methods = {
 
 export interface Events {
   'library.changed': null;
+  'sessions.changed': null;
+  'index.changed': IndexState;
   'history.changed': null;
   'activity.changed': Activity;
   'watch.changed': WatchState;

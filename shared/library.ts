@@ -51,8 +51,18 @@ export type TranscriptState = 'found' | 'missing' | 'remote' | 'not_started';
 
 /** One conversation, with its record in every profile that has one. */
 export interface SessionView {
+  /** A record id, or the transcript id of a session without one. */
   id: string;
+  origin: 'desktop' | 'terminal' | 'cowork';
   title: string | null;
+  /** Its transcript is not indexed yet, so the title may still change. */
+  isProvisional: boolean;
+  starred: boolean;
+  transcriptFile: string | null;
+  /** Of all its transcripts. */
+  bytes: number;
+  /** Why a transcript cannot be read. */
+  problem: Problem | null;
   project: string | null;
   cwd: string | null;
   branch: string | null;
@@ -61,6 +71,16 @@ export interface SessionView {
   cliSessionId: string | null;
   transcript: TranscriptState;
   records: Pick<RecordRow, 'id' | 'profileId' | 'archived' | 'file' | 'damage'>[];
+}
+
+export interface SessionChanges {
+  /** Pass it back to get only what changes after this. */
+  token: string;
+  /** False while transcripts are still being found. */
+  isComplete: boolean;
+  changed: SessionView[];
+  /** Null when `changed` is the whole list. */
+  removed: string[] | null;
 }
 
 export interface Overview {

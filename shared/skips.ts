@@ -66,7 +66,7 @@ export function explainSkips(
     unreadable: ['cannot be read', `${say('Its record is', 'Their records are')} damaged in ${sources}.`],
     damaged_there: [
       say('is damaged there', 'are damaged there'),
-      `${destination} has ${say('a record', 'records')} for ${it} that cannot be read.`,
+      `${destination} has ${say('a record', 'records')} for ${it} that Claude Desktop cannot load.`,
     ],
     conflict: ['continued in both', `${destination} and ${sources} each have work that the other lacks.`],
     current: ['already there', `${destination} lists ${it}.`],

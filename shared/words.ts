@@ -64,3 +64,7 @@ export function receiptRemarks({ ending, counts }: ReceiptSummary): string[] {
     counts.undone > 0 && (counts.undone === counts.done ? 'undone' : `${formatCount(counts.undone)} undone`),
   ].filter((remark) => remark !== false);
 }
+
+/** UTC, to the second. */
+export const isoTime = (time: number | null): string | null =>
+  time === null ? null : new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');

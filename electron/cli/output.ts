@@ -1,8 +1,6 @@
 import type { Problem } from '../../shared/errors';
+import { YAML_OPTIONS } from '../../shared/yaml-options';
 import { printable } from './printable';
-
-export const isoTime = (time: number | null): string | null =>
-  time === null ? null : new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 
 /** The column at `flexible` gives way when the terminal is narrow. */
 export type Table = (headings: string[], rows: string[][], flexible?: number) => string[];
@@ -20,11 +18,7 @@ export class Output {
     this.clearProgress();
     if (this.json) process.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
     else if (process.stdout.isTTY) process.stdout.write(asLines(forPeople((await import('./table')).table)));
-    // Quoted so that YAML 1.1 readers do not take a time, or a title such as "no", for something else.
-    else
-      process.stdout.write(
-        (await import('yaml')).stringify(data, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false }),
-      );
+    else process.stdout.write((await import('yaml')).stringify(data, YAML_OPTIONS));
   }
 
   problem(problem: Problem): void {

@@ -1,20 +1,25 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
+import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
 import { list } from './commands/list';
-import { sessions } from './commands/sessions';
+import { search } from './commands/search';
+import { allSessions, records } from './commands/sessions';
 import { transfer } from './commands/transfer';
 import { undo } from './commands/undo';
+import { usage } from './commands/usage';
 import type { Output } from './output';
 import { withSession } from './session';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function portNumber(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
-  return Number(text);
-}
+const wholeNumber =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+  };
 
 export function createProgram(output: Output): Command {
   const program = new Command('claude-sessions')
@@ -35,7 +40,41 @@ export function createProgram(output: Output): Command {
     .command('sessions')
     .description('list the sessions of every profile, or of some')
     .argument('[profile]', 'ACCOUNT or ACCOUNT/ORG; prefixes will do')
-    .action((profile) => withSession(output, (session) => sessions(session, profile)));
+    .option('--all', 'one row per session, terminal and Cowork ones included')
+    .action((profile, { all }) => withSession(output, (session) => (all ? allSessions : records)(session, profile)));
+
+  const withContentFlags = (command: Command): Command =>
+    command.option('--no-tools', 'leave out tool calls and subagents').option('--no-thinking', 'leave out thinking');
+
+  withContentFlags(program.command('show'))
+    .description('print a conversation')
+    .argument('<id>', 'a record or transcript id; a prefix will do')
+    .action((id, flags) => withSession(output, (session) => show(session, id, flags)));
+
+  withContentFlags(program.command('export'))
+    .description('write conversations as Markdown, HTML or JSON')
+    .argument('<id...>', 'record or transcript ids; prefixes will do')
+    .addOption(new Option('--format <format>', 'by default from --out, else md').choices(['md', 'html', 'json']))
+    .option('--out <file>', 'write here rather than to stdout')
+    .option('--force', 'let --out replace a file')
+    .action((ids, flags) => withSession(output, (session) => exportSessions(session, ids, flags)));
+
+  program
+    .command('search')
+    .description('search every conversation, after bringing the index up to date')
+    .argument('<query...>', 'words and "quoted phrases"')
+    .option('--limit <number>', 'the most hits to print', wholeNumber(1, 100_000), 20)
+    .option('--project <dir>', 'only projects in this folder')
+    .option('--profile <profile>', 'only sessions that this profile lists')
+    .option('--since <date>', 'last used on or after this UTC day or time')
+    .option('--until <date>', 'last used on or before it')
+    .action((words, flags) => withSession(output, (session) => search(session, words.join(' '), flags)));
+
+  program
+    .command('usage')
+    .description('count tokens')
+    .addOption(new Option('--by <group>', 'how to group them').choices(['day', 'project', 'model']).default('day'))
+    .action(({ by }) => withSession(output, (session) => usage(session, by)));
 
   program
     .command('transfer')
@@ -70,7 +109,7 @@ export function createProgram(output: Output): Command {
   program
     .command('serve')
     .description('run the app in a browser, on this computer only')
-    .option('--port <number>', 'the port; 0 takes a free one', portNumber, 0)
+    .option('--port <number>', 'the port; 0 takes a free one', wholeNumber(0, 65_535), 0)
     .option('--demo', 'use sample data, and touch nothing else')
     .option('--no-open', 'print the address without opening a browser')
     // Loaded on demand, so that the other commands start sooner.

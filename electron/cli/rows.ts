@@ -1,8 +1,8 @@
 import type { Receipt, ReceiptSummary } from '../../shared/changes';
+import { unique } from '../../shared/collections';
 import { AppError, type Problem } from '../../shared/errors';
-import type { RecordRow } from '../../shared/library';
-import { describeReceipt, plural } from '../../shared/words';
-import { isoTime } from './output';
+import type { Overview, RecordRow, SessionView } from '../../shared/library';
+import { describeReceipt, isoTime, plural } from '../../shared/words';
 
 // The keys here are a promise to scripts: add to them, and never rename or remove one.
 
@@ -19,6 +19,8 @@ export interface Row {
   branch: string | null;
   problem?: Problem;
 }
+
+const keyOfProfile = (profileId: string): string => profileId.replace(/@\w+$/, '');
 
 export function toRow(record: RecordRow): Row {
   const { id, title, profileKey, archived, lastActivity, cwd, cliSessionId, profileId, project, branch, damage } =
@@ -38,6 +40,30 @@ export function toRow(record: RecordRow): Row {
   };
 }
 
+/** A session speaks with its record in the signed-in profile, or else with its newest. */
+export function toSessionRow(session: SessionView, { signedIn }: Overview): Row & Record<string, unknown> {
+  const { title, archived, cwd, cliSessionId, project, branch, records, origin, starred, isProvisional } = session;
+  const record = records.find(({ profileId }) => profileId === signedIn?.profileId) ?? records[0];
+  const problem = session.problem ?? record?.damage;
+  return {
+    id: record?.id ?? session.id,
+    title,
+    profile: record ? keyOfProfile(record.profileId) : null,
+    archived,
+    lastActivity: isoTime(session.lastActivity),
+    cwd,
+    cliSessionId,
+    profileId: record?.profileId ?? null,
+    project,
+    branch,
+    origin,
+    profiles: unique(records.map(({ profileId }) => keyOfProfile(profileId))),
+    starred,
+    provisional: isProvisional,
+    ...(problem && { problem }),
+  };
+}
+
 export function toReceiptRow(receipt: ReceiptSummary): Record<string, unknown> {
   const { id, kind, profile, startedAt, ending, undoes, counts, canUndo } = receipt;
   return {
@@ -45,7 +71,7 @@ export function toReceiptRow(receipt: ReceiptSummary): Record<string, unknown> {
     kind,
     time: isoTime(startedAt),
     summary: describeReceipt(receipt),
-    profile: profile.id.replace(/@\w+$/, ''),
+    profile: keyOfProfile(profile.id),
     ending,
     done: counts.done,
     failed: counts.failed,

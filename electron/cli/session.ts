@@ -22,6 +22,8 @@ export async function withSession(output: Output, command: (session: Session) =>
   const call = typedCall(backend);
   let interruptible = false;
   backend.subscribe((event) => {
+    if (event.name === 'index.changed' && event.data.state === 'building')
+      output.progress(`Indexing, ${Math.floor(event.data.fraction * 100)}%…`);
     if (event.name !== 'plan.progress') return;
     output.progress(describeProgress(event.data));
     // The first Ctrl+C stops between sessions. A second kills, which the journal also survives.

@@ -3,10 +3,13 @@ import { type AppEvent, type MethodName, methods, type Transport } from '../../s
 import { AppError, type Outcome, toProblem } from '../../shared/errors';
 import { changeHandlers } from './changes/app';
 import type { Context } from './context';
+import { exportHandlers } from './export/app';
 import type { Emit, Handlers, HandlersFor } from './handlers';
 import { libraryHandlers } from './library/app';
 import { migrationHandlers } from './migration/app';
-import { startServices } from './services';
+import { readerHandlers } from './reader/app';
+import { searchHandlers } from './search/app';
+import { type ServiceOptions, startServices } from './services';
 import { settingsHandlers } from './settings/app';
 
 /** The whole API behind one function. Hosts carry calls and events, and add nothing. */
@@ -18,8 +21,9 @@ export interface Backend extends Transport {
 export interface BackendOptions {
   /** Null runs on sample data alone, with no way to reach the machine's own. */
   context: Context | null;
-  /** Follow changes on disk. A one-off command does not. */
   watch: boolean;
+  /** Beside this module once it is built. */
+  workerDir?: string;
 }
 
 interface DataSet {
@@ -27,20 +31,23 @@ interface DataSet {
   close(): Promise<void>;
 }
 
-async function openData(context: Context, emit: Emit, watch: boolean): Promise<DataSet> {
-  const services = await startServices(context, emit, { watch });
+async function openData(context: Context, emit: Emit, options: ServiceOptions): Promise<DataSet> {
+  const services = await startServices(context, emit, options);
   const handlers = {
     ...libraryHandlers(services),
     ...migrationHandlers(services),
     ...changeHandlers(services),
     ...settingsHandlers(services),
+    ...readerHandlers(services),
+    ...searchHandlers(services),
+    ...exportHandlers(services),
   };
   return { handlers, close: services.close };
 }
 
-async function openDemo(emit: Emit, watch: boolean): Promise<DataSet> {
+async function openDemo(emit: Emit, options: ServiceOptions): Promise<DataSet> {
   const demo = await (await import('./demo/create')).createDemo();
-  const data = await openData(demo.context, emit, watch);
+  const data = await openData(demo.context, emit, options);
   return { handlers: data.handlers, close: () => data.close().finally(demo.remove) };
 }
 
@@ -62,12 +69,13 @@ async function dispatch(handlers: Handlers, method: string, input: unknown): Pro
   return handlers[method](parsed.data as never);
 }
 
-export function createBackend({ context, watch }: BackendOptions): Backend {
+export function createBackend({ context, watch, workerDir = import.meta.dirname }: BackendOptions): Backend {
+  const options = { watch, workerDir };
   const listeners = new Set<(event: AppEvent) => void>();
   const emit: Emit = (name, data) => {
     for (const listener of listeners) listener({ name, data } as AppEvent);
   };
-  let data = context ? openData(context, emit, watch) : openDemo(emit, watch);
+  let data = context ? openData(context, emit, options) : openDemo(emit, options);
   // Each call reports a failure to open; until the first, it must not count as unhandled.
   data.catch(() => {});
 
@@ -85,10 +93,10 @@ export function createBackend({ context, watch }: BackendOptions): Backend {
   }
 
   const demoHandlers: HandlersFor<'demo'> = {
-    'demo.enter': () => switchTo(() => openDemo(emit, watch)),
+    'demo.enter': () => switchTo(() => openDemo(emit, options)),
     'demo.canLeave': () => context !== null,
     'demo.leave': () => {
-      if (context) return switchTo(() => openData(context, emit, watch));
+      if (context) return switchTo(() => openData(context, emit, options));
       throw new AppError(
         'invalid_input',
         'This app was started as a demo.',

@@ -1,13 +1,17 @@
 import { toProblem } from '../../shared/errors';
+import { IndexService } from './cache/index-service';
 import { JournalPaths, journalDirIn, listJournalIds } from './changes/journal';
 import { ChangeService } from './changes/service';
 import type { Context } from './context';
 import { refOf } from './files/read';
 import type { Emit } from './handlers';
 import { ActivityMonitor } from './library/activity';
+import { Catalogue } from './library/catalogue';
+import { SessionList } from './library/session-list';
 import { LibraryStore } from './library/store';
 import type { LibraryWatcher } from './library/watcher';
 import { repeat } from './repeat';
+import { Workers } from './workers/workers';
 
 const ACTIVITY_POLL_MS = 2000;
 const HISTORY_POLL_MS = 700;
@@ -18,9 +22,19 @@ export interface Services {
   store: LibraryStore;
   activity: ActivityMonitor;
   changes: ChangeService;
+  workers: Workers;
+  sessions: SessionList;
+  index: IndexService;
   /** Null for a one-off command. */
   watcher: LibraryWatcher | null;
   close(): Promise<void>;
+}
+
+export interface ServiceOptions {
+  /** Follow changes on disk, and keep the index current. A one-off command does not. */
+  watch: boolean;
+  /** The folder of the built worker scripts. */
+  workerDir: string;
 }
 
 /** Notices receipts that another process writes. */
@@ -41,8 +55,23 @@ function historyPoll(dataDir: string, emit: Emit): () => Promise<void> {
   };
 }
 
-export async function startServices(context: Context, emit: Emit, { watch }: { watch: boolean }): Promise<Services> {
-  const store = new LibraryStore(context, () => emit('library.changed', null));
+export async function startServices(
+  context: Context,
+  emit: Emit,
+  { watch, workerDir }: ServiceOptions,
+): Promise<Services> {
+  const workers = new Workers(workerDir, context.dataDir);
+  if (watch) workers.warmUp();
+  const store = new LibraryStore(context, () => {
+    emit('library.changed', null);
+    keepIndexed();
+  });
+  const catalogue = new Catalogue(store, workers, () => emit('sessions.changed', null));
+  const sessions = new SessionList(store, catalogue, workers);
+  const index = new IndexService(store, catalogue, workers, emit);
+  // A one-off command indexes only when it is asked something that needs it.
+  const keepIndexed = (): void => void (watch && index.update());
+  workers.onCacheLost = keepIndexed;
   const activity = new ActivityMonitor(
     context,
     () => store.current(),
@@ -55,6 +84,8 @@ export async function startServices(context: Context, emit: Emit, { watch }: { w
   const changes = new ChangeService(context, store, activity, emit, watcher);
   await changes.recoverIfFree().catch((error: unknown) => changes.recovery.problems.push(toProblem(error)));
 
+  keepIndexed();
+
   const stopped = new AbortController();
   const loops = watch
     ? [
@@ -65,9 +96,9 @@ export async function startServices(context: Context, emit: Emit, { watch }: { w
 
   async function close(): Promise<void> {
     stopped.abort();
-    await Promise.all([changes.close(), watcher?.close(), ...loops]);
-    await store.idle();
+    await Promise.all([changes.close(), watcher?.close(), index.close(), ...loops]);
+    await Promise.all([store.idle(), workers.close()]);
   }
 
-  return { context, store, activity, changes, watcher, close };
+  return { context, store, activity, changes, workers, sessions, index, watcher, close };
 }

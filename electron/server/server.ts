@@ -17,7 +17,9 @@ export async function startServer(
   backend: Transport,
   { port, rendererDir }: { port: number; rendererDir: string },
 ): Promise<RunningServer> {
-  const token = randomBytes(24).toString('base64url');
+  // `npm run dev` restarts the server under an open page. No release build has this branch.
+  const token =
+    (import.meta.env.MODE === 'development' && process.env.DEV_TOKEN) || randomBytes(24).toString('base64url');
   const server = createServer(getRequestListener(createRoutes(backend, token, rendererDir).fetch));
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -1,14 +1,19 @@
 import './app.css';
 import type { ReactNode } from 'react';
+import { ExportDialog } from '../export/ExportDialog';
 import { HistoryScreen } from '../history/HistoryScreen';
 import { UndoDialog } from '../history/UndoDialog';
 import { MigrateScreen } from '../migrate/MigrateScreen';
+import { focusSearch } from '../sessions/SearchBar';
 import { SessionsScreen } from '../sessions/SessionsScreen';
 import { SettingsScreen } from '../settings/SettingsScreen';
 import { Failure, Loading } from '../ui/Empty';
 import { FolderDialog } from '../ui/FolderDialog';
+import { useShortcuts } from '../ui/shortcuts';
 import { Toasts } from '../ui/toasts';
+import { UsageScreen } from '../usage/UsageScreen';
 import { Banners } from './Banners';
+import { Help } from './Help';
 import { Rail } from './Rail';
 import { StatusBar } from './StatusBar';
 import { reloadAll, type Screen, useApp } from './store';
@@ -16,6 +21,7 @@ import { reloadAll, type Screen, useApp } from './store';
 const SCREENS: Record<Screen, () => ReactNode> = {
   sessions: SessionsScreen,
   migrate: MigrateScreen,
+  usage: UsageScreen,
   history: HistoryScreen,
   settings: SettingsScreen,
 };
@@ -23,6 +29,7 @@ const SCREENS: Record<Screen, () => ReactNode> = {
 export function App(): ReactNode {
   const screen = useApp((state) => state.screen);
   const problem = useApp((state) => state.problem);
+  useShortcuts(screen ? { 'mod+k': focusSearch, '?': () => useApp.setState({ showsHelp: true }) } : {});
   if (screen === null) {
     return (
       <main className="splash">
@@ -45,6 +52,8 @@ export function App(): ReactNode {
       </main>
       <StatusBar />
       <UndoDialog />
+      <ExportDialog />
+      <Help />
       <FolderDialog />
     </div>
   );

@@ -1,5 +1,6 @@
 import {
   ArrowLeftRight,
+  ChartColumn,
   CircleCheck,
   CircleUser,
   Folder,
@@ -7,12 +8,17 @@ import {
   type LucideIcon,
   MessagesSquare,
   Settings,
+  SquareTerminal,
+  Star,
+  Users,
 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { withTilde } from '../../shared/paths';
+import { type Filters, passes } from '../../shared/search';
 import { formatCount } from '../../shared/words';
-import { projectsIn } from '../sessions/filter';
-import { type Filters, setFilters, useSessions } from '../sessions/store';
+import { ORIGIN_WORDS } from '../sessions/FilterMenu';
+import { projectsIn } from '../sessions/projects';
+import { setFilters, useSessions } from '../sessions/store';
 import { goTo, type Screen, useApp, useLoaded } from './store';
 
 const PROJECTS_SHOWN = 12;
@@ -54,16 +60,25 @@ export function Rail(): ReactNode {
     state: { 'aria-current': screen === target ? 'page' : undefined },
     onClick: () => goTo(target),
   });
-  const asFilter = (
-    name: keyof Filters & ('profile' | 'project'),
-    value: string,
+  const asFilter = <Name extends keyof Filters>(
+    name: Name,
+    value: Filters[Name],
   ): Pick<EntryProps, 'state' | 'onClick'> => {
-    const isOn = screen === 'sessions' && filters[name] === value;
+    const isOn = screen === 'sessions' && String(filters[name]) === String(value);
     const onClick = (): void => {
-      setFilters({ [name]: isOn ? null : value });
+      setFilters({ [name]: isOn ? undefined : value });
       goTo('sessions');
     };
     return { state: { 'aria-pressed': isOn }, onClick };
+  };
+  const kindEntry = <Name extends keyof Filters>(
+    icon: LucideIcon,
+    label: string,
+    name: Name,
+    value: Filters[Name],
+  ): ReactNode => {
+    const count = sessions.filter((session) => passes(session, { [name]: value })).length;
+    return count > 0 && <Entry icon={icon} label={label} count={count} {...asFilter(name, value)} />;
   };
 
   return (
@@ -76,6 +91,7 @@ export function Rail(): ReactNode {
           count={overview.missingHere || undefined}
           {...asScreen('migrate')}
         />
+        <Entry icon={ChartColumn} label="Usage" {...asScreen('usage')} />
         <Entry icon={History} label="History" {...asScreen('history')} />
       </ul>
       <div className="rail-filters">
@@ -89,9 +105,12 @@ export function Rail(): ReactNode {
               {...(id === currentId
                 ? { icon: CircleCheck, tone: 'good', hint: `${name}: signed in` }
                 : { icon: CircleUser, hint: name })}
-              {...asFilter('profile', id)}
+              {...asFilter('profiles', [id])}
             />
           ))}
+          {kindEntry(SquareTerminal, ORIGIN_WORDS.terminal, 'origin', 'terminal')}
+          {kindEntry(Users, ORIGIN_WORDS.cowork, 'origin', 'cowork')}
+          {kindEntry(Star, 'Starred', 'starred', true)}
         </ul>
         {projects.length > 0 && <h2>Projects</h2>}
         <ul>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { DesktopState, Overview } from '../../shared/library';
+import type { IndexState } from '../../shared/search';
 import { plural } from '../../shared/words';
 import { goTo, signedInProfile, useApp, useLoaded } from './store';
 
@@ -15,9 +16,15 @@ function accountWords(overview: Overview): string | null {
   return `${overview.signedIn?.certainty === 'guessed' ? 'Probably signed' : 'Signed'} in to ${profile.name}`;
 }
 
+function indexWords(index: IndexState): string {
+  if (index.state === 'building') return `Indexing, ${Math.floor(index.fraction * 100)}%`;
+  return index.state === 'ready' ? 'Search is up to date' : 'Search is unavailable';
+}
+
 export function StatusBar(): ReactNode {
   const { overview } = useLoaded();
   const { desktop, live } = useApp((state) => state.activity);
+  const index = useApp((state) => state.index);
   const watch = useApp((state) => state.watch);
   return (
     <footer className="status-bar">
@@ -38,6 +45,12 @@ export function StatusBar(): ReactNode {
           {plural(overview.problems.length, 'item')} could not be read
         </button>
       )}
+      <span
+        className={index.state === 'failed' ? 'warn' : undefined}
+        title={index.state === 'failed' ? index.problem.detail : undefined}
+      >
+        {indexWords(index)}
+      </span>
     </footer>
   );
 }

@@ -2,15 +2,18 @@ import { create } from 'zustand';
 import type { ReceiptSummary } from '../../shared/changes';
 import { type Problem, toProblem } from '../../shared/errors';
 import type { Activity, Overview, ProfileView, SessionView, WatchState } from '../../shared/library';
+import type { IndexState } from '../../shared/search';
 import type { SettingsView } from '../../shared/settings';
 import { call, onEvent, useConnection } from '../host/api';
 import { coalesce } from '../host/coalesce';
 
-export type Screen = 'sessions' | 'migrate' | 'history' | 'settings';
+export type Screen = 'sessions' | 'migrate' | 'usage' | 'history' | 'settings';
 
 export interface Loaded {
   overview: Overview;
   sessions: SessionView[];
+  /** False while transcripts are still being found. */
+  isComplete: boolean;
   settings: SettingsView;
 }
 
@@ -21,6 +24,8 @@ interface AppState {
   problem: Problem | null;
   activity: Activity;
   watch: WatchState;
+  index: IndexState;
+  showsHelp: boolean;
   recovered: ReceiptSummary[];
   canLeaveDemo: boolean;
 }
@@ -31,6 +36,8 @@ export const useApp = create<AppState>(() => ({
   problem: null,
   activity: { desktop: 'stopped', live: [] },
   watch: { mode: 'events' },
+  index: { state: 'building', fraction: 0 },
+  showsHelp: false,
   recovered: [],
   canLeaveDemo: false,
 }));
@@ -48,25 +55,60 @@ export function profileName({ profiles }: Overview, profileId: string): string {
   return profiles.find(({ id }) => id === profileId)?.name ?? 'another profile';
 }
 
+export function useIsLive({ cliSessionId }: SessionView): boolean {
+  return useApp(({ activity }) => activity.live.some(({ sessionId }) => sessionId === cliSessionId));
+}
+
 export const goTo = (screen: Screen): void => useApp.setState({ screen });
 
 const fail = (error: unknown): void => useApp.setState({ problem: toProblem(error) });
 
-const reloadLibrary = coalesce(async () => {
-  const [overview, sessions, settings] = await Promise.all([
-    call('library.overview'),
-    call('library.sessions'),
-    call('settings.get'),
+let list = {
+  token: undefined as string | undefined,
+  byId: new Map<string, SessionView>(),
+  sorted: [] as SessionView[],
+};
+
+/** Sessions that have not changed stay the same objects, so that nothing is drawn or read again for them. */
+async function fetchSessions(): Promise<Pick<Loaded, 'sessions' | 'isComplete'>> {
+  const { token, changed, removed, isComplete } = await call('library.sessionChanges', { since: list.token });
+  const byId = removed ? list.byId : new Map<string, SessionView>();
+  for (const id of removed ?? []) byId.delete(id);
+  for (const session of changed) byId.set(session.id, session);
+  const isSame = changed.length === 0 && removed?.length === 0;
+  list = {
+    token,
+    byId,
+    sorted: isSame ? list.sorted : [...byId.values()].sort((a, b) => b.lastActivity - a.lastActivity),
+  };
+  return { sessions: list.sorted, isComplete };
+}
+
+let isOverviewStale = true;
+
+const reload = coalesce(async () => {
+  const known = isOverviewStale ? null : useApp.getState().loaded;
+  isOverviewStale = false;
+  const [overview, settings, sessions] = await Promise.all([
+    known?.overview ?? call('library.overview'),
+    known?.settings ?? call('settings.get'),
+    fetchSessions(),
   ]);
   document.documentElement.dataset.theme = settings.theme;
   useApp.setState(({ screen }) => ({
-    loaded: { overview, sessions, settings },
+    loaded: { overview, settings, ...sessions },
     problem: null,
     screen: screen ?? (overview.missingHere > 0 ? 'migrate' : 'sessions'),
   }));
 });
 
+function reloadLibrary(): Promise<void> {
+  isOverviewStale = true;
+  return reload();
+}
+
 async function reloadStatus(): Promise<void> {
+  void call('search.state').then((index) => useApp.setState({ index }), fail);
   const [activity, watch, recovered, canLeaveDemo] = await Promise.all([
     call('activity.get'),
     call('library.watchState'),
@@ -83,6 +125,8 @@ export function reloadAll(): void {
 
 export function followBackend(): void {
   onEvent('library.changed', () => reloadLibrary().catch(fail));
+  onEvent('sessions.changed', () => reload().catch(fail));
+  onEvent('index.changed', (index) => useApp.setState({ index }));
   onEvent('activity.changed', (activity) => useApp.setState({ activity }));
   onEvent('watch.changed', (watch) => useApp.setState({ watch }));
   onEvent('app.reset', () => location.reload());

@@ -40,7 +40,7 @@ export function TransferResult({ result }: { result: ApplyResult }): ReactNode {
   const stillMissing = copied?.profile.id === signedIn?.profileId ? missingHere : 0;
 
   function showSessions(profile: string): void {
-    showOnly({ profile });
+    showOnly({ profiles: [profile] });
     goTo('sessions');
     backToReview();
   }

@@ -22,6 +22,14 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
   );
 }
 
+function Reveal({ file }: { file: string }): ReactNode {
+  return (
+    <Button look="link" title={file} onClick={() => shell.reveal(file)}>
+      {REVEAL_LABEL}
+    </Button>
+  );
+}
+
 export function SessionDetails({ session }: { session: SessionView }): ReactNode {
   const { overview } = useLoaded();
   return (
@@ -33,13 +41,19 @@ export function SessionDetails({ session }: { session: SessionView }): ReactNode
       )}
       {session.branch && <Fact name="Branch">{session.branch}</Fact>}
       <Fact name="Last activity">{dateAndTime(session.lastActivity)}</Fact>
-      <Fact name="Transcript">{TRANSCRIPT_WORDS[session.transcript]}</Fact>
+      {session.cliSessionId && (
+        <Fact name="Session id">
+          <span className="path">{session.cliSessionId}</span>
+        </Fact>
+      )}
+      <Fact name="Transcript">
+        <span className="grow">{TRANSCRIPT_WORDS[session.transcript]}</span>
+        {session.transcriptFile && <Reveal file={session.transcriptFile} />}
+      </Fact>
       {session.records.map(({ file, profileId, archived }) => (
         <Fact key={file} name={archived ? 'Archived in' : 'Listed in'}>
           <span className="grow clip">{profileName(overview, profileId)}</span>
-          <Button look="link" title={file} onClick={() => shell.reveal(file)}>
-            {REVEAL_LABEL}
-          </Button>
+          <Reveal file={file} />
         </Fact>
       ))}
     </dl>

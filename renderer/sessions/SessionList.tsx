@@ -1,13 +1,14 @@
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef } from 'react';
 import type { SessionView } from '../../shared/library';
+import type { Hit } from '../../shared/search';
 import { periodOf } from '../ui/dates';
 import { VirtualList, type VirtualListHandle } from '../ui/VirtualList';
 import { SessionRow } from './SessionRow';
 import { openSession, setTicked, toggleTicked, useSessions } from './store';
 
-type Row = { key: string } & ({ heading: string } | { session: SessionView; position: number });
+type Row = { key: string } & ({ heading: string } | { session: SessionView; position: number; hit?: Hit });
 
-const heightOf = (row: Row): number => ('heading' in row ? 32 : 51);
+const heightOf = (row: Row): number => ('heading' in row ? 32 : row.hit?.at ? 87 : 51);
 const elementIdOf = (position: number): string => `session-${position}`;
 
 const STEPS: Record<string, number> = {
@@ -35,9 +36,22 @@ function withHeadings(sessions: SessionView[]): Row[] {
   return rows;
 }
 
-export function SessionList({ sessions, openId }: { sessions: SessionView[]; openId: string | undefined }): ReactNode {
+interface SessionListProps {
+  sessions: SessionView[];
+  /** While searching: the list is then by rank, not by date. */
+  hits: Map<string, Hit> | null;
+  openId: string | undefined;
+}
+
+export function SessionList({ sessions, hits, openId }: SessionListProps): ReactNode {
   const ticked = useSessions((state) => state.ticked);
-  const rows = useMemo(() => withHeadings(sessions), [sessions]);
+  const rows = useMemo(
+    () =>
+      hits
+        ? sessions.map((session, position): Row => ({ key: session.id, session, position, hit: hits.get(session.id) }))
+        : withHeadings(sessions),
+    [sessions, hits],
+  );
   const list = useRef<VirtualListHandle>(null);
   const openAt = sessions.findIndex(({ id }) => id === openId);
 
@@ -99,7 +113,7 @@ export function SessionList({ sessions, openId }: { sessions: SessionView[]; ope
             data-open={row.session.id === openId}
             onClick={(event) => onClick(event, row.session, row.position)}
           >
-            <SessionRow session={row.session} isTicked={ticked.has(row.session.id)} />
+            <SessionRow session={row.session} hit={row.hit} isTicked={ticked.has(row.session.id)} />
           </div>
         )
       }

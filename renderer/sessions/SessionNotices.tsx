@@ -14,7 +14,10 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
   const here = signedInProfile(overview);
   const { records } = session;
   const isElsewhere =
-    here && records.length > 0 && !isDamaged(session) && records.every(({ profileId }) => profileId !== here.id);
+    here &&
+    session.origin === 'desktop' &&
+    !isDamaged(session) &&
+    records.every(({ profileId }) => profileId !== here.id);
   return (
     <>
       {isElsewhere && (
@@ -31,6 +34,9 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
           Claude Desktop does not list this session: it belongs to{' '}
           {listOf(unique(records.map(({ profileId }) => profileName(overview, profileId))))}.
         </Notice>
+      )}
+      {session.origin === 'terminal' && overview.roots.length > 0 && (
+        <p className="faint session-aside">Claude Desktop has no record of this session, so it does not list it.</p>
       )}
       {records.map(({ file, damage }) => damage && <ProblemNotice key={file} banner problem={damage} />)}
     </>

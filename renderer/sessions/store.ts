@@ -1,16 +1,9 @@
 import { create } from 'zustand';
+import type { Filters } from '../../shared/search';
 import { toggled } from '../ui/sets';
 
-export interface Filters {
-  text: string;
-  profile: string | null;
-  project: string | null;
-  archived: 'all' | 'hide' | 'only';
-}
-
-export const NO_FILTERS: Filters = { text: '', profile: null, project: null, archived: 'all' };
-
 interface SessionsState {
+  query: string;
   filters: Filters;
   /** The session that is shown, and that the keyboard is on. */
   openId: string | null;
@@ -18,15 +11,17 @@ interface SessionsState {
   ticked: ReadonlySet<string>;
 }
 
-export const useSessions = create<SessionsState>(() => ({ filters: NO_FILTERS, openId: null, ticked: new Set() }));
+export const useSessions = create<SessionsState>(() => ({ query: '', filters: {}, openId: null, ticked: new Set() }));
 
-export function setFilters(change: Partial<Filters>): void {
+export function setFilters(change: Filters): void {
   useSessions.setState(({ filters }) => ({ filters: { ...filters, ...change } }));
 }
 
-export const showOnly = (filters: Partial<Filters>): void => setFilters({ ...NO_FILTERS, ...filters });
+export const showOnly = (filters: Filters): void => useSessions.setState({ filters, query: '' });
 
-export const openSession = (openId: string): void => useSessions.setState({ openId });
+export const setQuery = (query: string): void => useSessions.setState({ query });
+
+export const openSession = (openId: string | null): void => useSessions.setState({ openId });
 
 export const setTicked = (ids: Iterable<string>): void => useSessions.setState({ ticked: new Set(ids) });
 

@@ -7,6 +7,7 @@ import { useLoaded } from '../app/store';
 import { call } from '../host/api';
 import { REVEAL_LABEL, shell } from '../host/shell';
 import { Button } from '../ui/Button';
+import { Choice } from '../ui/Choice';
 import { ProblemNotice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
 import { Folders } from './Folders';
@@ -58,27 +59,19 @@ export function SettingsScreen(): ReactNode {
           <Folders />
         </Section>
         <Section title="Appearance">
-          <div className="card card-row settings-themes" role="radiogroup" aria-label="Theme">
-            {THEMES.map(([theme, label]) => (
-              <label key={theme} className="row">
-                <input
-                  type="radio"
-                  name="theme"
-                  className="tick"
-                  checked={settings.theme === theme}
-                  onChange={() => call('settings.setTheme', { theme }).catch(showFailure)}
-                />
-                {label}
-              </label>
-            ))}
-          </div>
+          <Choice
+            label="Theme"
+            options={THEMES}
+            value={settings.theme}
+            onChange={(theme) => call('settings.setTheme', { theme }).catch(showFailure)}
+          />
         </Section>
         <Section title="This app’s data">
           <div className="card card-row">
             <div className="grow">
               <div className="path">{withTilde(settings.dataDir, homeDir)}</div>
               <div className="faint">
-                Settings, and the journal that makes undo possible. Nothing leaves this computer.
+                Settings, the search index, and the journal that makes undo possible. Nothing leaves this computer.
               </div>
             </div>
             <Button onClick={() => shell.reveal(settings.dataDir)}>{REVEAL_LABEL}</Button>

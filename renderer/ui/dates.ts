@@ -37,3 +37,9 @@ export function timeInPeriod(time: number): string {
   const days = daysAgo(time);
   return days >= 0 && days < 7 ? clockTime(time) : monthAndDay(time);
 }
+
+export const messageTime = (time: number): string =>
+  daysAgo(time) === 0 ? clockTime(time) : `${shortDate(time)}, ${clockTime(time)}`;
+
+/** The start of the local day, this many days before today. */
+export const daysBack = (days: number): number => new Date(startOfDay(Date.now())).setDate(new Date().getDate() - days);

@@ -138,3 +138,41 @@ test('transfers at once copy each session once, and the index has them all', asy
   ]);
   expect(JSON.parse(fs.readFileSync(machine.index(WORK), 'utf8')).archived).toEqual(copied);
 });
+
+describe('recovery waits', () => {
+  /** Kills a transfer at the first step after which `file` exists. */
+  async function killedOnce(machine, file) {
+    for (let killAt = 1; !fs.existsSync(file); killAt++) {
+      fs.rmSync(path.join(machine.dataDir, 'journal'), { recursive: true, force: true });
+      for (const dir of [machine.dir(WORK), machine.claudeDir]) fs.rmSync(dir, { recursive: true, force: true });
+      await run(machine, ['transfer'], { fault: { killAt } });
+    }
+  }
+
+  test('for a disk that is not connected', async () => {
+    const machine = new Machine().signIn(WORK);
+    machine.record(PERSONAL, 'a');
+    await killedOnce(machine, machine.file(WORK, 'a'));
+    fs.renameSync(machine.root, `${machine.root}-away`);
+    expect((await open(machine).call('history.list')).problems[0].remediation).toContain('Connect its disk');
+    fs.renameSync(`${machine.root}-away`, machine.root);
+    expect(await open(machine).call('history.recovered')).toMatchObject([{ counts: { done: 1 } }]);
+    expect(fs.statSync(machine.file(WORK, 'a')).nlink).toBe(1);
+  });
+
+  test('for a session that has gone live', async () => {
+    const machine = new Machine().signIn(WORK);
+    const other = machine.otherInstallation();
+    machine.record(PERSONAL, 'a', {}, other.root);
+    const brought = machine
+      .transcript('cli-a', turns('1'), other.claudeDir)
+      .replace(other.claudeDir, machine.claudeDir);
+    await killedOnce(machine, brought);
+    write(path.join(machine.claudeDir, 'sessions', '77.json'), { sessionId: 'cli-a' });
+    const listProcesses = async () => [{ pid: 77, commandLine: 'claude', startedAt: 1 }];
+    expect((await open(machine, { listProcesses }).call('history.list')).problems[0].message).toContain(
+      'Claude Code is using',
+    );
+    expect(fs.existsSync(brought)).toBe(true);
+  });
+});

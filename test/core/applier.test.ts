@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DESKTOP_PROCESS, open, problemOf, transfer, undo } from '../support/backend';
-import { CLIENT, Machine, PERSONAL, readJson, T0, turns, WORK, write } from '../support/machine.mjs';
+import { CLIENT, Machine, PERSONAL, readJson, snapshot, T0, turns, WORK, write } from '../support/machine.mjs';
 
 const desktopRuns = { listProcesses: async () => [DESKTOP_PROCESS] };
 const reasons = ({ preview }) => preview.skipped.map(({ id, reason }) => `${id} ${reason}`);
@@ -86,6 +86,24 @@ describe('during an apply', () => {
     expect((await run()).receipt.items[0].problem.message).toContain('Claude Code is using');
     expect(fs.readdirSync(machine.claudeDir)).toEqual(['sessions']);
     expect(fs.existsSync(machine.dir(WORK))).toBe(false);
+  });
+
+  test('another program’s file that is still empty is not taken for our own', async () => {
+    const { machine, run } = bringing((look, m) => look === 1 && write(m.file(WORK, 'a'), ''));
+    expect((await run()).receipt.counts.failed).toBe(1);
+    expect(fs.readdirSync(machine.dir(WORK))).toEqual(['local_a.json']);
+  });
+
+  test('a session is not copied without the transcript that a failed one was to bring', async () => {
+    const machine = new Machine().signIn(WORK);
+    const other = machine.otherInstallation();
+    for (const name of ['a', 'b']) machine.record(PERSONAL, name, { priorCliSessionIds: ['shared'] }, other.root);
+    machine.transcript('shared', turns('1'), other.claudeDir);
+    const listProcesses = async () => {
+      machine.record(WORK, 'a');
+      return [];
+    };
+    expect((await transfer(machine, {}, { listProcesses })).receipt.counts).toMatchObject({ done: 0, failed: 2 });
   });
 
   test('bytes that do not read back never replace a record', async () => {
@@ -195,6 +213,26 @@ describe('undo', () => {
     fs.rmSync(source);
     expect((await undo(machine)).receipt.counts.done).toBe(1);
     expect(fs.readFileSync(source.replace(other.claudeDir, machine.claudeDir), 'utf8')).toBe(turns('1'));
+  });
+
+  test.each([
+    [
+      'Desktop has since made a record on it',
+      (machine) => machine.record(CLIENT, 'imported', { cliSessionId: 'cli-a' }),
+    ],
+    ['its side file has become the only one', (_machine, side) => fs.rmSync(side)],
+  ])('keeps a brought transcript when %s', async (_name, change) => {
+    const machine = new Machine().signIn(WORK);
+    const other = machine.otherInstallation();
+    machine.record(PERSONAL, 'a', {}, other.root);
+    machine.transcript('cli-a', turns('1'), other.claudeDir);
+    const side = write(path.join(other.claudeDir, 'file-history', 'cli-a', 'f@v1'), 'checkpoint');
+    await transfer(machine, {}, { now: () => T0 });
+    const brought = snapshot(machine.claudeDir);
+    change(machine, side);
+    await undo(machine);
+    expect(snapshot(machine.claudeDir)).toEqual(brought);
+    expect(fs.existsSync(machine.file(WORK, 'a'))).toBe(false);
   });
 
   test('merges an archive index that Desktop has rewritten', async () => {

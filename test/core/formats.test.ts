@@ -35,7 +35,7 @@ onPosix('version 1 settings open whole, and survive a change', async () => {
   });
   expect((await call('library.overview')).profiles.map(({ name }) => name)).toEqual(['Personal', 'Acme']);
   await call('settings.setTheme', { theme: 'light' });
-  expect(readJson(path.join(machine.dataDir, 'settings.json'))).toEqual({ ...stored, theme: 'light' });
+  expect(readJson(path.join(machine.dataDir, 'settings.json'))).toEqual({ stars: [], ...stored, theme: 'light' });
 });
 
 onPosix('version 1 journals are listed, recovered and undone', async () => {

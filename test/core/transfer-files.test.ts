@@ -13,6 +13,8 @@ const ACCOUNT_BOUND = Object.fromEntries(
     .map((name) => [name, ['theirs']]),
 );
 
+const TITLE = '{"type":"custom-title","customTitle":"Mine"}\n';
+
 test('a record with nothing to change is copied byte for byte, privately, into a folder made for it', async () => {
   const machine = new Machine().signIn(WORK);
   const bytes = `${JSON.stringify(machine.fields('a'), null, 2).replace('{', '{ "big": 12345678901234567890,')}\r\n`;
@@ -172,6 +174,7 @@ test.each([
     turns('1', '2'),
     turns('1', '2'),
   ],
+  ['stays when the user has named it', turns('1', '2'), `${turns('1')}${TITLE}`, `${turns('1')}${TITLE}`],
   ['stays when both have their own', turns('1', '2'), turns('1', '3'), turns('1', '3')],
 ])('the destination’s transcript %s', async (_name, source, theirs, expected) => {
   const machine = new Machine().signIn(WORK);
@@ -181,4 +184,18 @@ test.each([
   const file = machine.transcript('cli-a', theirs);
   await transfer(machine);
   expect(fs.readFileSync(file, 'utf8')).toBe(expected);
+});
+
+test('a transcript that turns up later is brought by an update, which leaves the record alone', async () => {
+  const machine = new Machine().signIn(WORK);
+  const other = machine.otherInstallation();
+  machine.record(PERSONAL, 'a', {}, other.root);
+  await transfer(machine);
+  const source = machine.transcript('cli-a', turns('1'), other.claudeDir);
+  expect((await transfer(machine)).preview.skipped[0].skip.copy).toBe('behind');
+  const { preview } = await transfer(machine, { update: true });
+  expect(preview.items[0].files).toEqual([
+    { change: 'create', path: source.replace(other.claudeDir, machine.claudeDir) },
+  ]);
+  expect((await transfer(machine, { update: true })).preview.items).toEqual([]);
 });

@@ -162,6 +162,31 @@ const CASES = [
     { 'personal:a': 'already_in_destination/conflict' },
   ],
   [
+    '--update reports a conflict when the destination went on in the old transcript',
+    (m) => [
+      m.record(PERSONAL, 'a', { cliSessionId: 'next', priorCliSessionIds: ['cli-a'] }),
+      m.record(WORK, 'a', { lastActivityAt: T0 + 9 }),
+    ],
+    { update: true },
+    { 'personal:a': 'already_in_destination/conflict' },
+  ],
+  [
+    'a copy there with a BOM, which Desktop drops, is damaged',
+    (m) => [m.record(PERSONAL, 'a'), write(m.file(WORK, 'a'), `\ufeff${JSON.stringify(m.fields('a'))}`)],
+    {},
+    { 'personal:a': 'already_in_destination/damaged' },
+  ],
+  [
+    '--update takes the best of all that could update one record',
+    (m) => [
+      m.record(PERSONAL, 'd', { cliSessionId: 'next', priorCliSessionIds: ['cli-d'] }),
+      m.record(CLIENT, 'a', { cliSessionId: 'cli-d', lastActivityAt: T0 + 1 }),
+      m.record(WORK, 'd'),
+    ],
+    { update: true },
+    { 'personal:d': 'update', 'client:a': 'already_in_destination/current' },
+  ],
+  [
     '--update does not put two rows on one transcript',
     (m) => [
       m.record(PERSONAL, 'a', { cliSessionId: 'cli-b', priorCliSessionIds: ['cli-a'] }),
@@ -206,6 +231,17 @@ test('a project takes in its worktrees, and not a neighbour with a longer name',
     'personal:b': 'excluded',
     'personal:c': 'copy',
   });
+});
+
+test('an exclusion sees through links, and one that names nothing is refused', async () => {
+  const machine = new Machine().signIn(WORK);
+  const link = path.join(machine.home, 'link');
+  fs.symlinkSync(machine.project('diary'), link, 'junction');
+  machine.record(PERSONAL, 'a', { cwd: link });
+  expect(fates(await preview(machine, { excludeProjects: [`${machine.home}/code/./diary`] }))).toEqual({
+    'personal:a': 'excluded',
+  });
+  expect((await problemOf(preview(machine, { excludeProjects: ['diary'] }))).code).toBe('not_found');
 });
 
 test('a session prefix takes every match, by record or transcript id', async () => {

@@ -43,3 +43,18 @@ test('without watchers it polls, and says so', async () => {
     reason: 'The system has run out of file watchers.',
   });
 });
+
+test.skipIf(process.platform === 'win32')('a folder that was unreadable is followed once it can be read', async () => {
+  const machine = new Machine();
+  machine.record(WORK, 'a');
+  fs.chmodSync(machine.dir(WORK), 0);
+  const server = await serve(machine, [], { plainUser: true });
+  onTestFinished(server.stop);
+  const count = async () => (await server.call('library.sessions')).length;
+  machine.record(PERSONAL, 'seen');
+  await expect.poll(count).toBe(1);
+  fs.chmodSync(machine.dir(WORK), 0o700);
+  await expect.poll(count).toBe(2);
+  machine.record(WORK, 'b');
+  await expect.poll(count).toBe(3);
+});

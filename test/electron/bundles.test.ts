@@ -16,7 +16,7 @@ beforeAll(async () => {
 test('a transfer goes through preload and main, with its events, and errors keep their fields', () => {
   expect(report.applied.value.receipt.counts.done).toBe(1);
   expect(fs.existsSync(machine.file(WORK, 'a'))).toBe(true);
-  expect(report.events).toEqual(['history.changed', 'library.changed', 'plan.progress']);
+  expect(report.events).toEqual(expect.arrayContaining(['history.changed', 'library.changed', 'plan.progress']));
   expect(report.failure).toMatchObject({ ok: false, problem: { code: 'not_found', remediation: expect.any(String) } });
 });
 

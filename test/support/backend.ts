@@ -1,6 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { createBackend } from '../../electron/core/backend';
 import { typedCall } from '../../shared/client';
+import { inProject } from './cli.mjs';
 
 export const DESKTOP_PROCESS = {
   pid: 4242,
@@ -22,7 +23,11 @@ export const contextOf = (machine, overrides = {}) => ({
 
 /** The core in this process, on a machine's files. It is closed when the test ends. */
 export function open(machine, { watch = false, ...overrides } = {}) {
-  const backend = createBackend({ context: contextOf(machine, overrides), watch });
+  const backend = createBackend({
+    context: contextOf(machine, overrides),
+    watch,
+    workerDir: inProject('dist/electron'),
+  });
   onTestFinished(() => backend.close());
   const call = typedCall(backend);
   const applyAll = (preview) =>

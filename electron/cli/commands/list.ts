@@ -1,6 +1,6 @@
 import type { Overview } from '../../../shared/library';
 import { withTilde } from '../../../shared/paths';
-import { isoTime } from '../output';
+import { isoTime } from '../../../shared/words';
 import { shortTime } from '../rows';
 import type { Session } from '../session';
 

@@ -1,9 +1,10 @@
+import { AppError } from '../../../shared/errors';
 import { folderName } from '../../../shared/paths';
 import { titleOf } from '../../../shared/words';
-import { shortId, shortTime, toRow } from '../rows';
+import { shortId, shortTime, toRow, toSessionRow } from '../rows';
 import type { Session } from '../session';
 
-export async function sessions({ call, output }: Session, profile: string | undefined): Promise<void> {
+export async function records({ call, output }: Session, profile: string | undefined): Promise<void> {
   const records = await call('library.records', { profile });
   const { profiles, problems } = await call('library.overview');
   const names = new Map(profiles.map(({ id, name }) => [id, name]));
@@ -24,4 +25,24 @@ export async function sessions({ call, output }: Session, profile: string | unde
         ),
   );
   for (const { message, remediation } of problems) output.notice(`${message} ${remediation}`);
+}
+
+export async function allSessions({ call, output }: Session, profile: string | undefined): Promise<void> {
+  if (profile !== undefined) throw new AppError('invalid_input', '--all takes no profile.', 'Give one or the other.');
+  const [sessions, overview] = await Promise.all([call('library.sessions'), call('library.overview')]);
+  const cells = sessions.map((session) => [
+    shortId(session.id),
+    titleOf(session),
+    folderName(session.project ?? ''),
+    session.origin,
+    shortTime(session.lastActivity),
+  ]);
+  await output.result(
+    sessions.map((session) => toSessionRow(session, overview)),
+    (table) =>
+      sessions.length === 0
+        ? ['No sessions.']
+        : table(['ID', 'TITLE', 'PROJECT', 'ORIGIN', 'LAST USED (UTC)'], cells, 1),
+  );
+  for (const { message, remediation } of overview.problems) output.notice(`${message} ${remediation}`);
 }

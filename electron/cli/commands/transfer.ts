@@ -5,8 +5,7 @@ import type { DesktopState, Overview } from '../../../shared/library';
 import { folderName } from '../../../shared/paths';
 import { explainSkips, type SkipKind, skipKindOf } from '../../../shared/skips';
 import type { SkippedRecord, TransferInput, TransferPreview } from '../../../shared/transfer';
-import { plural, stepAfterTransfer, titleOf } from '../../../shared/words';
-import { isoTime } from '../output';
+import { isoTime, plural, stepAfterTransfer, titleOf } from '../../../shared/words';
 import { requireComplete, shortId, toRow } from '../rows';
 import type { Session } from '../session';
 

@@ -14,6 +14,15 @@ export async function undo(
   const failed = receipt?.items.filter(({ outcome }) => outcome !== 'done') ?? [];
   const failedIds = new Set(failed.map(({ id }) => id));
   const undone = preview.items.filter(({ id }) => !failedIds.has(id));
+  // With nothing to take back, a bare `undo` would choose this receipt for ever.
+  const { receipts } = await call('history.list');
+  const earlier = receipts
+    .slice(receipts.findIndex(({ id }) => id === preview.receipt.id) + 1)
+    .find(({ canUndo }) => canUndo);
+  const next =
+    preview.items.length > 0
+      ? null
+      : `Nothing in this receipt can be undone.${earlier ? ` For the change before it: claude-sessions undo ${earlier.id}` : ''}`;
   const data = {
     status: failed.length === 0 ? 'ok' : 'partial',
     dryRun,
@@ -22,10 +31,12 @@ export async function undo(
     undone: undone.map(({ id, title, action }) => ({ id, title, action })),
     skipped: preview.skipped.map(({ id, title, reason, file }) => ({ id, title, reason, file })),
     failed: failed.map(({ id, title, problem }) => ({ id, title, problem })),
+    next,
     appRunning: desktop !== 'stopped',
   };
   await output.result(data, () => [
-    `${dryRun ? 'Would undo' : 'Undid'} the copy of ${plural(undone.length, 'session')} to ${preview.receipt.profile.name}.`,
+    next ??
+      `${dryRun ? 'Would undo' : 'Undid'} the copy of ${plural(undone.length, 'session')} to ${preview.receipt.profile.name}.`,
     ...preview.skipped.map(
       (item) => `Left alone: ${shortId(item.id)} ${titleOf(item)}. ${UNDO_SKIP_WORDS[item.reason]}`,
     ),

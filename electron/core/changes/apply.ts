@@ -86,7 +86,7 @@ export async function applyPlan(context: Context, plan: Plan, options: ApplyOpti
   const groups = withoutRepeatedSteps(plan.groups);
   requireConfined(context, groups);
   const journal = await Journal.begin(context.dataDir, intentOf(plan, groups, context.now()));
-  const work = groups.map(({ steps }, group): Work => ({ group, steps }));
+  const work = groups.map(({ steps, needs }, group): Work => ({ group, steps, needs }));
   try {
     let done = 0;
     while (done < work.length && !options.signal?.aborted) {

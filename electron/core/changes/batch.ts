@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { unique } from '../../../shared/collections';
-import { toProblem } from '../../../shared/errors';
+import { AppError, toProblem } from '../../../shared/errors';
 import { breathe } from '../files/breathe';
 import { errnoOf, fileError } from '../files/errors';
 import { makePrivateFolder, syncFolder } from '../files/write';
@@ -14,6 +14,8 @@ import { commit, type Slot, slotsOf, stage } from './slot';
 export interface Work {
   group: number;
   steps: Step[];
+  /** Earlier groups that write files this one relies on. */
+  needs?: number[];
 }
 
 /** Each takes one look at the system and gives a check that throws for a group that must not go on. */
@@ -58,6 +60,17 @@ async function stageAll(run: Run, madeFolders: Set<string>): Promise<void> {
   }
 }
 
+function requireNeeded({ work }: Run, journal: Journal, healthy: () => Run[]): void {
+  const hasLanded = (group: number): boolean =>
+    journal.isDone(group) || healthy().some((run) => run.work.group === group);
+  if ((work.needs ?? []).every(hasLanded)) return;
+  throw new AppError(
+    'error',
+    'It shares a transcript with a session that could not be written.',
+    'Try again without that session.',
+  );
+}
+
 async function commitAll(run: Run): Promise<void> {
   for (const [index, slot] of run.slots.entries()) {
     try {
@@ -87,6 +100,7 @@ export async function runBatch(journal: Journal, batch: Work[], guards?: BatchGu
   const checkBefore = await guards?.beforeCommit();
   for (const run of runs) {
     await attempt(run, () => checkBefore?.(run.work));
+    await attempt(run, () => requireNeeded(run, journal, healthy));
     await attempt(run, () => commitAll(run));
     await breathe();
   }

@@ -72,10 +72,12 @@ export function reviewItemOf(group: Group): ReviewItem {
   return { files, needsDesktopQuit: needsDesktopQuit(group), ...group.item };
 }
 
-/** Sessions can share a file, such as an earlier transcript. The first group to name it writes it. */
-export function withoutRepeatedSteps(groups: Group[]): Group[] {
-  const taken = new Set<string>();
-  const isFirst = ({ path, role }: Step): boolean =>
-    role === 'record' || (!taken.has(path) && Boolean(taken.add(path)));
-  return groups.map((group) => ({ ...group, steps: group.steps.filter(isFirst) }));
+/** Sessions can share a file, such as an earlier transcript. The first group to name it writes it, and the others need that group. */
+export function withoutRepeatedSteps(groups: Group[]): (Group & { needs: number[] })[] {
+  const writerOf = new Map<string, number>();
+  return groups.map((group, index) => {
+    for (const { path } of group.steps) if (!writerOf.has(path)) writerOf.set(path, index);
+    const needs = group.steps.map(({ path }) => writerOf.get(path) as number).filter((writer) => writer !== index);
+    return { ...group, needs, steps: group.steps.filter(({ path }) => writerOf.get(path) === index) };
+  });
 }

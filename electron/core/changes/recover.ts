@@ -1,5 +1,8 @@
 import fs from 'node:fs';
-import { type Problem, toProblem } from '../../../shared/errors';
+import path from 'node:path';
+import { AppError, type Problem, toProblem } from '../../../shared/errors';
+import type { Activity } from '../../../shared/library';
+import { isGone } from '../files/read';
 import { finishJournal } from './finish';
 import { Journal, JournalPaths, listJournalIds } from './journal';
 
@@ -9,14 +12,41 @@ export function unfinishedJournals(dataDir: string): JournalPaths[] {
     .filter((paths) => !paths.isFinished);
 }
 
+/** Otherwise the journal stays open, and a later start tries again. */
+async function requireSafeToSettle(
+  { intent, paths, settled, staged }: Journal,
+  checkActivity: () => Promise<Activity>,
+): Promise<void> {
+  const open = intent.groups.filter((_, group) => staged.has(group) && !settled.has(group));
+  const targets = open.flatMap((group) => group.targets);
+  const wait = (why: string, remedy: string): AppError =>
+    new AppError('error', `The interrupted change ${paths.id} cannot be settled yet: ${why}.`, remedy);
+  // A disk that is not connected would look like a change that never landed.
+  for (const target of targets) {
+    let dir = path.dirname(target.path);
+    while (intent.newFolders.includes(dir)) dir = path.dirname(dir);
+    if (isGone(dir)) throw wait(`${dir} is not there`, 'Connect its disk, then start again.');
+  }
+  // Only a group of several files can have anything to take back.
+  if (open.every((group) => group.targets.length < 2)) return;
+  const { live, desktop } = await checkActivity();
+  const inUse = targets.find(({ transcriptId }) => live.some(({ sessionId }) => sessionId === transcriptId));
+  if (inUse) throw wait(`Claude Code is using ${inUse.path}`, 'End that session, then start again.');
+  if (intent.undoes && desktop !== 'stopped') throw wait('Claude Desktop is running', 'Quit it, then start again.');
+}
+
 /** Settles every change that was interrupted. Call with the lock held: without it, one may simply be running. */
-export async function recoverInterrupted(dataDir: string): Promise<{ recovered: string[]; problems: Problem[] }> {
+export async function recoverInterrupted(
+  dataDir: string,
+  checkActivity: () => Promise<Activity>,
+): Promise<{ recovered: string[]; problems: Problem[] }> {
   const recovered: string[] = [];
   const problems: Problem[] = [];
   for (const paths of unfinishedJournals(dataDir)) {
     try {
       const journal = Journal.read(paths);
       if (journal) {
+        await requireSafeToSettle(journal, checkActivity);
         await finishJournal(journal, 'recovered');
         recovered.push(paths.id);
       } else {

@@ -155,7 +155,7 @@ export class ChangeService {
   }
 
   private async recover(): Promise<void> {
-    const { recovered, problems } = await recoverInterrupted(this.context.dataDir);
+    const { recovered, problems } = await recoverInterrupted(this.context.dataDir, () => this.activity.check());
     this.recovery.receipts.push(...recovered);
     this.recovery.problems = problems;
     if (recovered.length === 0) return;

@@ -80,12 +80,12 @@ export function commit(slot: Slot, step: Step, { after }: Transition): Promise<v
 }
 
 /** Also ends the second hard link that a kill can leave, for which Desktop would refuse the record. */
-export function discardTemporary(slot: Slot, transition: Transition | undefined): Promise<void> {
+export function discardTemporary(slot: Slot, wasCreating: boolean): Promise<void> {
   return writing(slot.temporary, () => {
     const temporary = statOf(slot.temporary);
     if (!temporary) return;
     // The empty file that claimed the name, on a disk without hard links.
-    const isPlaceholder = transition?.before === null && temporary.size > 0 && statOf(slot.path)?.size === 0;
+    const isPlaceholder = wasCreating && temporary.size > 0 && statOf(slot.path)?.size === 0;
     if (isPlaceholder) removeIfPresent(slot.path);
     removeIfPresent(slot.temporary);
   });

@@ -1,7 +1,9 @@
-import { realPathOf } from '../files/read';
+import path from 'node:path';
+import { hashOf, realPathOf, statOf } from '../files/read';
 import { CopyIndex } from '../library/copy-index';
 import { type Copy, copiesIn, type Library } from '../library/model';
 import { compareTranscripts } from '../transcripts/compare';
+import { sideFilesOf } from '../transcripts/files';
 
 /** Answers whether taking something back would leave the user with no other copy of it. */
 export class Survivors {
@@ -32,6 +34,21 @@ export class Survivors {
 
   transcriptsNamedBy(recordFiles: string[]): Set<string> {
     return new Set(recordFiles.flatMap((file) => this.byFile.get(file)?.record.transcriptIds ?? []));
+  }
+
+  /** Records in the same Claude Code folder that appeared or changed after a moment, such as Desktop's own imports. */
+  recordsChangedSince(time: number, profileId: string): string[] {
+    const claudeCodeDir = this.library.profiles.find(({ id }) => id === profileId)?.root.claudeCodeDir;
+    const nearby = [...this.byFile].filter(([, { profile }]) => profile.root.claudeCodeDir === claudeCodeDir);
+    return nearby.map(([file]) => file).filter((file) => (statOf(file)?.ctimeMs ?? 0) > time);
+  }
+
+  async hasOtherSideFile(id: string, file: string): Promise<boolean> {
+    const sides = (this.library.transcripts.get(id) ?? []).flatMap((other) => sideFilesOf(other));
+    for (const side of sides.filter((one) => path.basename(one) === path.basename(file))) {
+      if (realPathOf(side) !== realPathOf(file) && (await hashOf(side)) === (await hashOf(file))) return true;
+    }
+    return false;
   }
 
   /** True when another folder has a transcript with every message of this one. */

@@ -69,15 +69,23 @@ async function inverseSteps(journal: Journal, group: number): Promise<Step[] | O
   return steps;
 }
 
-/** A transcript that was brought along stays when a copy that stays needs it, or when it has become the only one. */
-async function withoutNeededTranscripts(groups: Group[], survivors: Survivors, written: string[]): Promise<Group[]> {
+/** A transcript that was brought along stays, with its side files, when a newer record needs it or any of them has become the only copy. */
+async function withoutNeededTranscripts(
+  groups: Group[],
+  survivors: Survivors,
+  recentRecords: () => string[],
+): Promise<Group[]> {
   const steps = groups.flatMap((group) => group.steps);
   if (!steps.some((step) => step.transcriptId)) return groups;
   const leaving = new Set(steps.filter(({ role }) => role === 'record').map((step) => step.path));
-  const needed = survivors.transcriptsNamedBy(written.filter((file) => !leaving.has(file)));
+  const needed = survivors.transcriptsNamedBy(recentRecords().filter((file) => !leaving.has(file)));
   for (const { role, transcriptId, path: file } of steps) {
-    if (role === 'transcript' && transcriptId && !(await survivors.hasOtherTranscript(transcriptId, file)))
-      needed.add(transcriptId);
+    if (!transcriptId) continue;
+    const survives =
+      role === 'transcript'
+        ? survivors.hasOtherTranscript(transcriptId, file)
+        : survivors.hasOtherSideFile(transcriptId, file);
+    if (!(await survives.catch(() => false))) needed.add(transcriptId);
   }
   return groups.map((group) => ({
     ...group,
@@ -136,6 +144,10 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
     await breathe();
   }
   const { profile, newFolders } = journal.intent;
+  const recentRecords = (): string[] => [
+    ...recordsWrittenSince(ledger, journal),
+    ...survivors.recordsChangedSince(journal.intent.startedAt, profile.id),
+  ];
   const undoes = { receipt: journal.paths.id, indexes: formerIndexes(journal), folders: newFolders };
   return {
     journal,
@@ -144,7 +156,7 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
       kind: 'undo',
       profile,
       undoes,
-      groups: await withoutNeededTranscripts(groups, survivors, recordsWrittenSince(ledger, journal)),
+      groups: await withoutNeededTranscripts(groups, survivors, recentRecords),
     },
   };
 }

@@ -3,11 +3,12 @@ import path from 'node:path';
 import type { JsonObject } from '../../../shared/json';
 import { ARCHIVE_INDEX_NAME, formatArchiveIndex } from '../desktop/archive-index';
 import { uuidOf } from '../desktop/record';
-import { SESSIONS_FOLDER } from '../desktop/roots';
+import { COWORK_FOLDER, SESSIONS_FOLDER } from '../desktop/roots';
 import { makePrivateFolder } from '../files/write';
 import { settingsFileIn } from '../settings/store';
 import { projectFolderName, projectsDirOf } from '../transcripts/files';
 import { sampleUuid } from './ids';
+import { receipts, TERMINAL_SESSIONS } from './other-sessions';
 import { MOVED_PROJECT, type ProfileName, SAMPLE_SESSIONS, type SampleSession } from './sessions';
 import { TranscriptWriter } from './transcript';
 
@@ -32,7 +33,7 @@ function write(file: string, content: string | Buffer | JsonObject, mtime?: numb
   if (mtime !== undefined) fs.utimesSync(file, mtime / 1000, mtime / 1000);
 }
 
-export function saveTranscript(claudeCodeDir: string, writer: TranscriptWriter): string {
+function saveTranscript(claudeCodeDir: string, writer: TranscriptWriter): void {
   const { id, cwd } = writer.setup;
   const dir = path.join(projectsDirOf(claudeCodeDir), projectFolderName(cwd));
   for (const { writer: agent, meta } of writer.subagents) {
@@ -40,9 +41,7 @@ export function saveTranscript(claudeCodeDir: string, writer: TranscriptWriter):
     write(`${stem}.jsonl`, agent.toString());
     write(`${stem}.meta.json`, meta);
   }
-  const file = path.join(dir, `${id}.jsonl`);
-  write(file, writer.toString(), writer.clock);
-  return file;
+  write(path.join(dir, `${id}.jsonl`), writer.toString(), writer.clock);
 }
 
 function writeSession(places: SamplePlaces, session: SampleSession, now: number): void {
@@ -102,9 +101,39 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
   }
 }
 
+function writeOthers({ homeDir, root, claudeCodeDir }: SamplePlaces, now: number): void {
+  for (const { project, hoursAgo, script } of TERMINAL_SESSIONS) {
+    const setup = {
+      id: sampleUuid(`terminal ${hoursAgo}`),
+      cwd: path.join(homeDir, 'code', project),
+      entrypoint: 'cli',
+    };
+    const writer = new TranscriptWriter({ ...setup, startedAt: now - hoursAgo * HOUR });
+    script(writer);
+    saveTranscript(claudeCodeDir, writer);
+  }
+  const sessionId = `local_${sampleUuid('cowork record')}`;
+  const dir = path.join(root, COWORK_FOLDER, keyOf('acme'));
+  const task = new TranscriptWriter({
+    id: sampleUuid('cowork'),
+    cwd: '/sessions/receipts',
+    branch: 'HEAD',
+    startedAt: now - 50 * HOUR,
+  });
+  receipts(task);
+  saveTranscript(path.join(dir, sessionId, '.claude'), task);
+  write(path.join(dir, `${sessionId}.json`), {
+    sessionId,
+    cliSessionId: task.setup.id,
+    title: 'Sort the conference receipts',
+    lastActivityAt: task.clock,
+  });
+}
+
 /** Someone who worked under a personal account, and has just signed in to their company's. */
 export function writeSamples(places: SamplePlaces, now: number): void {
   for (const session of SAMPLE_SESSIONS) writeSession(places, session, now);
+  writeOthers(places, now);
   const loaded = SAMPLE_SESSIONS.filter((session) => session.in.includes('acme')).length;
   const logLine = `${new Date(now).toISOString()} [info] Loaded ${loaded} persisted sessions from ${profileDir(places, 'acme')}\n`;
   write(path.join(places.root, 'logs', 'main.log'), logLine);

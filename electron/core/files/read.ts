@@ -69,10 +69,10 @@ export function listSubfolders(dir: string, problems: Problem[] = []): string[] 
 }
 
 /** Every regular file below a folder. Links are not followed, so nothing outside it is reached. */
-export function listFilesBelow(dir: string): string[] {
-  return listFolder(dir).flatMap((entry) => {
+export function listFilesBelow(dir: string, problems: Problem[] = []): string[] {
+  return listFolder(dir, problems).flatMap((entry) => {
     const child = path.join(dir, entry.name);
-    if (entry.isDirectory()) return listFilesBelow(child);
+    if (entry.isDirectory()) return listFilesBelow(child, problems);
     return entry.isFile() ? [child] : [];
   });
 }

@@ -3,9 +3,14 @@ import type { Services } from '../services';
 import { copiesIn, newestFirst, rowOf } from './model';
 import { overviewOf, requireDesktopData } from './overview';
 import { requireProfiles } from './select';
-import { sessionsOf, sessionView } from './sessions';
 
-export function libraryHandlers({ context, store, activity, watcher }: Services): HandlersFor<'library' | 'activity'> {
+export function libraryHandlers({
+  context,
+  store,
+  activity,
+  watcher,
+  sessions,
+}: Services): HandlersFor<'library' | 'activity'> {
   return {
     'library.overview': async () => overviewOf(context, await store.current()),
     'library.profiles': async () => {
@@ -13,10 +18,8 @@ export function libraryHandlers({ context, store, activity, watcher }: Services)
       requireDesktopData(library);
       return overviewOf(context, library);
     },
-    'library.sessions': async () => {
-      const library = await store.current();
-      return sessionsOf(library).map((session) => sessionView(library, session));
-    },
+    'library.sessions': async () => (await sessions.all()).map(({ view }) => view),
+    'library.sessionChanges': ({ since }) => sessions.changesSince(since),
     'library.records': async ({ profile }) => {
       const library = await store.current();
       requireDesktopData(library);

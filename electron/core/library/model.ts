@@ -5,6 +5,7 @@ import type { ProfileFolder } from '../desktop/profile-folder';
 import type { DesktopRecord } from '../desktop/record';
 import type { Places, Root } from '../desktop/roots';
 import type { TranscriptFile } from '../transcripts/files';
+import type { CoworkTask } from './cowork';
 
 export interface Profile {
   id: string;
@@ -38,7 +39,15 @@ export interface Library extends Places {
   labels: Label[];
   /** By transcript id. One id can be in several folders. */
   transcripts: Map<string, TranscriptFile[]>;
+  looseAgents: TranscriptFile[];
+  cowork: CoworkTask[];
+  /** Record and transcript ids. */
+  stars: string[];
   problems: Problem[];
+}
+
+export function allTranscriptFiles({ transcripts, looseAgents, cowork }: Library): TranscriptFile[] {
+  return [...transcripts.values(), looseAgents, ...cowork.map(({ files }) => files)].flat();
 }
 
 export function copiesIn(profiles: Profile[]): Copy[] {

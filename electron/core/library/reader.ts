@@ -9,9 +9,10 @@ import { findPlaces, type Root, sessionsDirOf } from '../desktop/roots';
 import { SignInLogReader } from '../desktop/sign-in-log';
 import { findSignInEvidence, type SignInEvidence } from '../desktop/signed-in';
 import { breathe } from '../files/breathe';
-import { isGone, listSubfolders, realPathOf } from '../files/read';
+import { type FileRef, isGone, listSubfolders, realPathOf } from '../files/read';
 import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
+import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
 import { FolderCache, type IsStale } from './folder-cache';
 import type { Library } from './model';
@@ -59,10 +60,17 @@ function isSameProfileFolder(
   );
 }
 
+function isSameProjectFolder(a: ProjectFolder, b: ProjectFolder): boolean {
+  const isSameFile = ({ path: file, stamp }: FileRef, index: number): boolean =>
+    b.files[index]?.path === file && b.files[index].stamp === stamp;
+  return a.files.length === b.files.length && a.files.every(isSameFile) && isDeepStrictEqual(a.problems, b.problems);
+}
+
 /** Reads Claude's folders into a library, doing again only the work that a change calls for. */
 export class LibraryReader {
   private readonly profileFolders = new FolderCache<ProfileFolder>(isSameProfileFolder);
-  private readonly projectFolders = new FolderCache<ProjectFolder>(isDeepStrictEqual);
+  private readonly projectFolders = new FolderCache<ProjectFolder>(isSameProjectFolder);
+  private readonly coworkFolders = new FolderCache<CoworkFolder>(isSameCoworkFolder);
   private readonly logs = new SignInLogReader();
   private readonly labels = new LabelReader();
   private last: { library: Library; outline: string } | undefined;
@@ -76,6 +84,7 @@ export class LibraryReader {
     const places = findPlaces(this.context, settings.folders);
     const found = await this.readProfiles(places.roots, isStale, problems);
     const projects = await this.readProjects(places.claudeCodeDirs, isStale, problems);
+    const cowork = await this.readCowork(places.roots, isStale, problems);
     const evidence = await findSignInEvidence(places.roots, this.logs);
     const labels = this.labels.read(this.context, places.roots, places.claudeCodeDirs);
     const profiles = nameProfiles(
@@ -83,16 +92,31 @@ export class LibraryReader {
       [...labels, ...rememberedLabels(settings)],
       settings.nicknames,
     );
-    const rest = { ...places, ...currentProfile(evidence, profiles, settings.signedIn), profiles, labels, problems };
+    const rest = {
+      ...places,
+      ...currentProfile(evidence, profiles, settings.signedIn),
+      profiles,
+      labels,
+      problems,
+      stars: settings.stars,
+    };
 
     const outline = JSON.stringify([settings, rest], (key, value) => (key === 'folder' ? undefined : value));
-    const changes = [this.profileFolders.finishPass(), this.projectFolders.finishPass()];
+    const changes = [
+      this.profileFolders.finishPass(),
+      this.projectFolders.finishPass(),
+      this.coworkFolders.finishPass(),
+    ];
     if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
+    const files = projects.flatMap((project) => project.files);
     const transcripts = groupBy(
-      projects.flatMap((project) => project.transcripts),
+      files.filter(({ isAgent }) => !isAgent),
       ({ id }) => id,
     );
-    this.last = { library: { ...rest, transcripts }, outline };
+    this.last = {
+      library: { ...rest, transcripts, cowork, looseAgents: files.filter(({ isAgent }) => isAgent) },
+      outline,
+    };
     return this.last.library;
   }
 
@@ -107,6 +131,18 @@ export class LibraryReader {
       problems.push(...profile.folder.problems);
     }
     return profiles;
+  }
+
+  private async readCowork(roots: Root[], isStale: IsStale, problems: Problem[]): Promise<CoworkTask[]> {
+    const tasks: CoworkTask[] = [];
+    for (const { dir, profileId } of roots.flatMap((root) => listCoworkFolders(root, problems))) {
+      const folder = await this.coworkFolders.get(dir, isStale, (previous) =>
+        readCoworkFolder(dir, profileId, previous),
+      );
+      tasks.push(...folder.tasks);
+      problems.push(...folder.problems);
+    }
+    return tasks;
   }
 
   private async readProjects(

@@ -1,14 +1,5 @@
-import type { SessionView } from '../../../shared/library';
 import { CopyIndex, tombstonesFor } from './copy-index';
-import {
-  type Copy,
-  copiesIn,
-  isArchived,
-  type Library,
-  newestFirst,
-  signedInProfile,
-  transcriptStateOf,
-} from './model';
+import { type Copy, copiesIn, type Library, newestFirst, signedInProfile } from './model';
 
 /** One conversation. The first copy is the newest readable one, and speaks for it. */
 export type Session = [Copy, ...Copy[]];
@@ -40,30 +31,6 @@ export function sessionsOf(library: Library): Session[] {
   const sessions = cache.get(library) ?? join(library);
   cache.set(library, sessions);
   return sessions;
-}
-
-export function sessionView(library: Library, session: Session): SessionView {
-  const [{ record }] = session;
-  const shown = session.find(({ profile }) => profile.id === library.signedIn?.profileId) ?? session[0];
-  return {
-    // The least id stays the same when another copy becomes the newest.
-    id: session.map((copy) => copy.record.id).sort()[0] ?? record.id,
-    title: (session.find((copy) => copy.record.titleIsUsers && copy.record.title) ?? session[0]).record.title,
-    project: record.project,
-    cwd: record.cwd,
-    branch: record.branch,
-    archived: isArchived(shown),
-    lastActivity: record.lastActivity,
-    cliSessionId: record.cliSessionId,
-    transcript: transcriptStateOf(library, record),
-    records: session.map((copy) => ({
-      id: copy.record.id,
-      profileId: copy.profile.id,
-      archived: isArchived(copy),
-      file: copy.record.file.path,
-      damage: copy.record.damage,
-    })),
-  };
 }
 
 /** Sessions that the signed-in account neither lists nor has deleted. */

@@ -4,7 +4,7 @@ import { type FSWatcher, watch } from 'chokidar';
 import type { WatchState } from '../../../shared/library';
 import { isWithin } from '../../../shared/paths';
 import type { Context } from '../context';
-import { configFileOf, findPlaces, logDirsOf, type Places, sessionsDirOf } from '../desktop/roots';
+import { COWORK_FOLDER, configFileOf, findPlaces, logDirsOf, type Places, sessionsDirOf } from '../desktop/roots';
 import { errnoOf } from '../files/errors';
 import { refOf, statOf } from '../files/read';
 import { cliAccountFiles } from '../platform/folders';
@@ -12,6 +12,7 @@ import { crossesWsl } from '../platform/system';
 import { repeat } from '../repeat';
 import { readSettings, settingsFileIn } from '../settings/store';
 import { projectsDirOf } from '../transcripts/files';
+import type { Library } from './model';
 import type { LibraryStore } from './store';
 
 const HEARTBEAT_MS = 400;
@@ -22,8 +23,8 @@ const POLL_REST = 4;
 
 interface Tree {
   dir: string;
-  /** Nothing deeper below it matters. */
-  depth: number;
+  /** Whether a path below it, given as its names, can matter. */
+  matters(names: string[]): boolean;
 }
 
 interface Watched {
@@ -33,6 +34,19 @@ interface Watched {
   /** Why it is polled instead. */
   failure: string | null;
 }
+
+const downTo =
+  (depth: number) =>
+  (names: string[]): boolean =>
+    names.length <= depth;
+
+/** Below `<account>/<org>/<task>`, only the way to its transcripts. */
+function mattersInCowork([, , , hidden = '.claude', projects = 'projects', ...rest]: string[]): boolean {
+  return hidden === '.claude' && projects === 'projects' && rest.length <= 2;
+}
+
+const hasUnreadable = ({ problems }: Library, dir: string): boolean =>
+  problems.some(({ message }) => message.startsWith(`Could not read ${dir}`));
 
 function explain(error: unknown): string {
   const code = errnoOf(error);
@@ -90,8 +104,9 @@ export class LibraryWatcher {
     if (this.isResting) return;
     const places = findPlaces(this.context, readSettings(this.context.dataDir).settings.folders);
     await this.follow([
-      ...places.roots.map((root) => ({ dir: sessionsDirOf(root), depth: 3 })),
-      ...places.claudeCodeDirs.map((dir) => ({ dir: projectsDirOf(dir), depth: 2 })),
+      ...places.roots.map((root) => ({ dir: sessionsDirOf(root), matters: downTo(3) })),
+      ...places.roots.map((root) => ({ dir: path.join(root.dir, COWORK_FOLDER), matters: mattersInCowork })),
+      ...places.claudeCodeDirs.map((dir) => ({ dir: projectsDirOf(dir), matters: downTo(2) })),
     ]);
     const outline = JSON.stringify([places, [...this.watched.keys()], this.smallFiles(places).map(refOf)]);
     if (outline !== this.lastOutline) await this.store.refresh(() => false);
@@ -108,9 +123,11 @@ export class LibraryWatcher {
   }
 
   private async follow(trees: Tree[]): Promise<void> {
+    const library = await this.store.current();
     const identityOf = (dir: string): string | null => {
       const stats = statOf(dir);
-      return stats && `${stats.dev}:${stats.ino}`;
+      // chokidar never comes back to a folder that it was not allowed to read.
+      return stats && `${stats.dev}:${stats.ino}:${hasUnreadable(library, dir)}`;
     };
     for (const [dir, { identity, watcher }] of this.watched) {
       if (trees.some((tree) => tree.dir === dir) && identityOf(dir) === identity) continue;
@@ -125,7 +142,7 @@ export class LibraryWatcher {
     if (!this.isResting) this.report();
   }
 
-  private start({ dir, depth }: Tree, identity: string): Watched {
+  private start({ dir, matters }: Tree, identity: string): Watched {
     if (crossesWsl(this.context, dir)) {
       return { identity, watcher: null, failure: 'A folder across WSL does not report its changes.' };
     }
@@ -134,7 +151,7 @@ export class LibraryWatcher {
       ignorePermissionErrors: true,
       atomic: false,
       // Not `depth`, which would cost macOS and Windows their one recursive watch.
-      ignored: (file) => file.slice(dir.length + 1).split(/[\\/]/).length > depth,
+      ignored: (file) => !matters(file.slice(dir.length + 1).split(/[\\/]/)),
     });
     const entry: Watched = { identity, watcher, failure: null };
     watcher
@@ -159,12 +176,17 @@ export class LibraryWatcher {
     this.gathering ??= setTimeout(() => {
       const touched = [...this.touched];
       [this.touched, this.gathering] = [new Set(), undefined];
-      this.store.refresh((folder) => touched.some((parent) => isWithin(folder, parent))).catch(() => {});
+      this.store
+        .refresh((folder) => touched.some((dir) => isWithin(folder, dir) || isWithin(dir, folder)))
+        .catch(() => {});
     }, GATHER_MS);
   }
 
   private async poll(): Promise<void> {
-    const polled = [...this.watched].filter(([, { failure }]) => failure).map(([dir]) => dir);
+    const library = await this.store.current();
+    const polled = [...this.watched]
+      .filter(([dir, { failure }]) => failure || hasUnreadable(library, dir))
+      .map(([dir]) => dir);
     const start = performance.now();
     if (polled.length === 0 || start < this.nextPollAt) return;
     await this.store.refresh((folder) => polled.some((dir) => isWithin(folder, dir)));

@@ -3,28 +3,26 @@ import type { TransferPreview, TransferRequest } from '../../../shared/transfer'
 import { reviewItemOf } from '../changes/plan';
 import type { Planner } from '../changes/service';
 import type { Context } from '../context';
-import { isFolder, realPathOf } from '../files/read';
+import { isFolder } from '../files/read';
 import type { HandlersFor } from '../handlers';
 import { CopyIndex } from '../library/copy-index';
 import { copiesIn } from '../library/model';
-import { expandPath } from '../platform/system';
+import { expandPath, expandRecordedPath } from '../platform/system';
 import type { Services } from '../services';
 import { gatherFacts } from './facts';
 import { describeHazards } from './notes';
 import { planTransfer, type TransferPlan } from './planner';
 import { select } from './selection';
 
-/** A path from another system stays as it was recorded; ours may be typed loosely, or lead through a link. */
 function withPathsResolved(context: Context, request: TransferRequest): TransferRequest {
-  const recorded = (typed: string): string =>
-    /^([a-z]:[\\/]|\\\\|\/)/i.test(typed) ? typed : expandPath(context, typed);
+  const recorded = (typed: string): string => expandRecordedPath(context, typed);
   const folders = request.folders.map(({ from, to }) => {
     const folder = expandPath(context, to);
     if (!isFolder(folder))
       throw new AppError('invalid_input', `${folder} is not a folder.`, 'Choose a folder that exists.');
     return { from: recorded(from), to: folder };
   });
-  const excludeProjects = request.excludeProjects.map(recorded).flatMap((dir) => [dir, realPathOf(dir)]);
+  const excludeProjects = request.excludeProjects.map(recorded);
   return { ...request, folders, excludeProjects, projects: request.projects.map(recorded) };
 }
 

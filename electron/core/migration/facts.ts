@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isPresent, unique } from '../../../shared/collections';
+import type { Problem } from '../../../shared/errors';
 import type { Step } from '../changes/plan';
 import { breathe } from '../files/breathe';
 import { isGone, refOf } from '../files/read';
@@ -9,7 +10,7 @@ import { projectsDirOf, sideFilesOf, type TranscriptFile } from '../transcripts/
 import type { Selection } from './selection';
 
 /** What it takes for the destination's Claude Code folder to have a transcript that lives in another. */
-export type Companion = { kind: 'bring'; steps: Step[] } | { kind: 'diverged' };
+export type Companion = { kind: 'bring'; steps: Step[]; unreadable: Problem[] } | { kind: 'diverged' };
 
 /** The few things a transfer depends on that the library does not hold. With them, planning touches no disk. */
 export interface Facts {
@@ -18,16 +19,19 @@ export interface Facts {
   companions: Map<string, Companion[]>;
 }
 
+type Place = Pick<TranscriptFile, 'path' | 'claudeCodeDir'>;
+
 /** Where a side file belongs beside the destination's transcript, which may be in another project folder. */
-function sidePath(side: string, from: TranscriptFile, to: TranscriptFile): string {
+function sidePath(side: string, from: TranscriptFile, to: Place): string {
   const besideTranscript = side.startsWith(path.dirname(from.path) + path.sep);
   return besideTranscript
     ? path.join(path.dirname(to.path), path.relative(path.dirname(from.path), side))
     : path.join(to.claudeCodeDir, path.relative(from.claudeCodeDir, side));
 }
 
-function stepsToBring(from: TranscriptFile, to: TranscriptFile): Step[] {
-  const sideSteps = sideFilesOf(from).flatMap((side): Step[] => {
+function bring(from: TranscriptFile, to: Place): Companion | null {
+  const unreadable: Problem[] = [];
+  const sideSteps = sideFilesOf(from, unreadable).flatMap((side): Step[] => {
     const source = refOf(side);
     const target = sidePath(side, from, to);
     if (!source || !isGone(target)) return [];
@@ -42,7 +46,7 @@ function stepsToBring(from: TranscriptFile, to: TranscriptFile): Step[] {
     ];
   });
   const source = refOf(from.path);
-  if (!source) return [];
+  if (!source) return null;
   const write = {
     role: 'transcript',
     path: to.path,
@@ -50,7 +54,8 @@ function stepsToBring(from: TranscriptFile, to: TranscriptFile): Step[] {
     content: { kind: 'copy', from: source },
   } as const;
   const existing = refOf(to.path);
-  return [...sideSteps, existing ? { ...write, kind: 'replace', stamp: existing.stamp } : { ...write, kind: 'create' }];
+  const step: Step = existing ? { ...write, kind: 'replace', stamp: existing.stamp } : { ...write, kind: 'create' };
+  return { kind: 'bring', steps: [...sideSteps, step], unreadable };
 }
 
 async function companionOf(
@@ -58,6 +63,7 @@ async function companionOf(
   id: string,
   sourceDir: string,
   destinationDir: string,
+  compares: boolean,
 ): Promise<Companion | null> {
   const files = library.transcripts.get(id) ?? [];
   const there = files.find(({ claudeCodeDir }) => claudeCodeDir === destinationDir);
@@ -69,19 +75,19 @@ async function companionOf(
       projectsDirOf(destinationDir),
       path.relative(projectsDirOf(from.claudeCodeDir), from.path),
     );
-    return { kind: 'bring', steps: stepsToBring(from, { id, path: target, claudeCodeDir: destinationDir }) };
+    return bring(from, { path: target, claudeCodeDir: destinationDir });
   }
-  if (!own || own === there) return null;
+  if (!compares || !own || own === there) return null;
   const standing = await compareTranscripts(own.path, there.path).catch(() => 'diverged');
-  if (standing === 'ahead') return { kind: 'bring', steps: stepsToBring(own, there) };
+  if (standing === 'ahead') return bring(own, there);
   return standing === 'diverged' ? { kind: 'diverged' } : null;
 }
 
-/** `needsTranscripts` spares comparing transcripts for the records that will be skipped anyway. */
+/** Comparing two transcripts reads both whole, so `isWorthComparing` spares it where the answer would not be used. */
 export async function gatherFacts(
   library: Library,
   { destination, candidates }: Selection,
-  needsTranscripts: (copy: Copy) => boolean,
+  isWorthComparing: (copy: Copy) => boolean,
 ): Promise<Facts> {
   const local = candidates.filter(({ record }) => !record.isRemote);
   const missingFolders = new Set<string>();
@@ -92,10 +98,19 @@ export async function gatherFacts(
   }
   const companions = new Map<string, Companion[]>();
   if (library.claudeCodeDirs.length === 1) return { missingFolders, companions };
-  for (const { profile, record } of local.filter(needsTranscripts)) {
+  for (const copy of local) {
+    const { profile, record } = copy;
     const found: (Companion | null)[] = [];
     for (const id of record.transcriptIds) {
-      found.push(await companionOf(library, id, profile.root.claudeCodeDir, destination.root.claudeCodeDir));
+      found.push(
+        await companionOf(
+          library,
+          id,
+          profile.root.claudeCodeDir,
+          destination.root.claudeCodeDir,
+          isWorthComparing(copy),
+        ),
+      );
     }
     companions.set(record.file.path, found.filter(isPresent));
     await breathe();

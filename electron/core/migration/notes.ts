@@ -38,7 +38,10 @@ function leftBehind({ accountFields }: DesktopRecord): string | null {
 export function notesFor({ copy, verdict, exact, companions, transcriptMissing, undeletes }: Circumstances): Note[] {
   const { record } = copy;
   const placement = verdict.kind === 'copy' ? verdict.placement : undefined;
+  const brought = companions.filter((companion) => companion.kind === 'bring');
+  const replaces = brought.some(({ steps }) => steps.some(({ kind }) => kind === 'replace'));
   const warnings = [
+    ...brought.flatMap(({ unreadable }) => unreadable.map(({ message }) => `Some side files stay behind. ${message}`)),
     transcriptMissing && 'Transcript missing: it will open empty',
     companions.some(({ kind }) => kind === 'diverged') && 'Its transcript differs there; both are kept',
   ];
@@ -47,7 +50,7 @@ export function notesFor({ copy, verdict, exact, companions, transcriptMissing, 
     undeletes && 'Was deleted there',
     placement?.kind === 'detached' && 'Continues in the main repository',
     placement?.kind === 'relocated' && `Continues in ${folderName(placement.folder)}`,
-    companions.some(({ kind }) => kind === 'bring') && 'Brings its transcript along',
+    brought.length > 0 && (replaces ? 'Replaces the shorter transcript there' : 'Brings its transcript along'),
     !exact && leftBehind(record),
     !exact && verdict.kind === 'copy' && record.bypassesPermissions && 'Bypass permissions becomes Accept edits',
     verdict.kind === 'copy' && isArchived(copy) && 'Archived',

@@ -43,7 +43,7 @@ function groupFor(circumstances: Circumstances, hasTranscript: boolean): Group {
     steps: [
       ...companions.flatMap((companion) => (companion.kind === 'bring' ? companion.steps : [])),
       ...tombstones.map(({ file }): Step => ({ kind: 'set_aside', role: 'tombstone', ...file })),
-      recordStep,
+      ...(verdict.kind === 'update' && verdict.keepsRecord ? [] : [recordStep]),
     ],
     archive: joinsArchive
       ? { index: path.join(destination.dir, ARCHIVE_INDEX_NAME), id: record.id, listed: true }

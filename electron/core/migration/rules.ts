@@ -3,9 +3,9 @@ import { isSamePath } from '../../../shared/paths';
 import type { Skip, TransferRequest } from '../../../shared/transfer';
 import type { DesktopRecord } from '../desktop/record';
 import { CopyIndex, tombstonesFor } from '../library/copy-index';
-import { type Copy, copiesIn, isArchived, type Library, type Profile } from '../library/model';
+import { type Copy, copiesIn, isArchived, type Library } from '../library/model';
 import type { Facts } from './facts';
-import { isInProject, type Selection } from './selection';
+import type { Selection } from './selection';
 import { newerCopy, stateOfCopy } from './standing';
 
 /** Where the copy will run: as recorded, or in another folder without its worktree. */
@@ -14,15 +14,13 @@ export type Placement = { kind: 'unchanged' } | { kind: 'detached' | 'relocated'
 export type Verdict =
   | { kind: 'skip'; skip: Skip }
   | { kind: 'copy'; placement: Placement }
-  /** `keepsPlace`: the source's folder is gone, so the destination stays where it runs now. */
-  | { kind: 'update'; theirs: DesktopRecord; keepsPlace: boolean };
+  /** `keepsPlace`: it stays in the folder where it runs now. `keepsRecord`: only its transcripts are behind. */
+  | { kind: 'update'; theirs: DesktopRecord; keepsPlace: boolean; keepsRecord: boolean };
 
 const skip = (reason: Skip): Verdict => ({ kind: 'skip', skip: reason });
 
 /** The transfer rules, in their order. Ask about candidates newest first: each answer bears on the next. */
 export class TransferRules {
-  private readonly destination: Profile;
-  private readonly undelete: Set<string>;
   private readonly inDestination: CopyIndex;
   private readonly elsewhere: CopyIndex;
   /**
@@ -35,12 +33,11 @@ export class TransferRules {
 
   constructor(
     library: Library,
-    { destination, undelete }: Selection,
+    private readonly selection: Selection,
     private readonly request: TransferRequest,
     private readonly facts: Facts,
   ) {
-    this.destination = destination;
-    this.undelete = undelete;
+    const { destination } = selection;
     this.inDestination = new CopyIndex(copiesIn([destination]));
     for (const record of request.update ? destination.folder.records.values() : []) {
       for (const id of record.transcriptIds) addTo(this.namingTranscript, id, record);
@@ -66,8 +63,8 @@ export class TransferRules {
     if (theirs)
       return this.forExisting(copy, theirs.record, more.length > 0 || naming.some((other) => other !== theirs.record));
     if (naming.length > 0) return skip({ reason: 'already_in_destination', copy: 'current' });
-    const [tombstone] = tombstonesFor(this.destination, record.id, [record.cliSessionId]);
-    if (tombstone && !this.undelete.has(record.id))
+    const [tombstone] = tombstonesFor(this.selection.destination, record.id, [record.cliSessionId]);
+    if (tombstone && !this.selection.undelete.has(record.id))
       return skip({ reason: 'deleted_in_destination', deletedAt: tombstone.deletedAt });
     if (record.damage) return skip({ reason: 'unreadable' });
     const placement = this.placementOf(record);
@@ -79,10 +76,18 @@ export class TransferRules {
   private forExisting(copy: Copy, theirs: DesktopRecord, transcriptIsTaken: boolean): Verdict {
     const { record } = copy;
     const state = stateOfCopy(theirs, record);
-    if (state !== 'behind') return skip({ reason: 'already_in_destination', copy: state });
+    const companions = this.facts.companions.get(record.file.path) ?? [];
+    const isDiverged = state !== 'damaged' && companions.some(({ kind }) => kind === 'diverged');
+    const lacksTranscript =
+      state === 'current' &&
+      companions.length > 0 &&
+      record.transcriptIds.every((id) => theirs.transcriptIds.includes(id));
+    if (isDiverged || (state !== 'behind' && !lacksTranscript))
+      return skip({ reason: 'already_in_destination', copy: isDiverged ? 'conflict' : state });
     // Pointing it at a transcript that the destination has deleted, or lists in another row, is no update.
     const isDeleted =
-      record.cliSessionId !== theirs.cliSessionId && this.destination.folder.tombstones.has(record.cliSessionId ?? '');
+      record.cliSessionId !== theirs.cliSessionId &&
+      this.selection.destination.folder.tombstones.has(record.cliSessionId ?? '');
     if (isDeleted || transcriptIsTaken) return skip({ reason: 'already_in_destination', copy: 'conflict' });
     // A second row on the same transcript does not speak for a record that its profile holds under the right id.
     const isStandIn = record.id !== theirs.id && copy.profile.folder.records.has(theirs.id);
@@ -90,7 +95,13 @@ export class TransferRules {
       isStandIn || this.updated.has(theirs) || this.leftOut(copy) !== null || this.outranked(copy, theirs) !== null;
     if (isServed || !this.request.update)
       return skip({ reason: 'already_in_destination', copy: isServed ? 'current' : 'behind' });
-    return { kind: 'update', theirs, keepsPlace: this.missingFolderOf(record) !== null };
+    const hasOwnWorktree = theirs.worktreePath !== null && theirs.worktreePath !== record.worktreePath;
+    return {
+      kind: 'update',
+      theirs,
+      keepsPlace: hasOwnWorktree || this.missingFolderOf(record) !== null,
+      keepsRecord: lacksTranscript,
+    };
   }
 
   private missingFolderOf(record: DesktopRecord): string | null {
@@ -113,7 +124,7 @@ export class TransferRules {
 
   private leftOut(copy: Copy): Skip | null {
     if (this.request.skipArchived && isArchived(copy)) return { reason: 'archived' };
-    return this.request.excludeProjects.some((dir) => isInProject(copy.record, dir)) ? { reason: 'excluded' } : null;
+    return this.selection.excluded.has(copy.record) ? { reason: 'excluded' } : null;
   }
 
   /** For an update, whatever else could update `theirs` is a rival too. */

@@ -4,6 +4,7 @@ import { isWithin } from '../../../shared/paths';
 import type { TransferRequest } from '../../../shared/transfer';
 import type { DesktopRecord } from '../desktop/record';
 import { isFolderName } from '../desktop/signed-in';
+import { isGone, realPathOf } from '../files/read';
 import { type Copy, copiesIn, type Library, newestFirst, type Profile, signedInProfile } from '../library/model';
 import { requireDesktopData } from '../library/overview';
 import { profileAt } from '../library/reader';
@@ -15,6 +16,7 @@ export interface Selection {
   sources: Profile[];
   /** Newest first. */
   candidates: Copy[];
+  excluded: Set<DesktopRecord>;
   /** Record ids. */
   undelete: Set<string>;
 }
@@ -87,8 +89,27 @@ function chooseSources(library: Library, from: string[], destination: Profile): 
   );
 }
 
-export function isInProject({ project, cwd }: DesktopRecord, dir: string): boolean {
-  return [project, cwd].some((folder) => folder !== null && isWithin(folder, dir));
+/** A test of whether a record is in a folder, also when either path leads through a link. */
+function projectMatcher(): (record: DesktopRecord, dir: string) => boolean {
+  const realPaths = new Map<string, string>();
+  const real = (dir: string): string => realPaths.get(dir) ?? (realPaths.set(dir, realPathOf(dir)).get(dir) as string);
+  return ({ project, cwd }, dir) =>
+    [project, cwd].some((folder) => folder !== null && (isWithin(folder, dir) || isWithin(real(folder), real(dir))));
+}
+
+/** A mistyped exclusion would let private sessions through without a word. */
+function excludedAmong(copies: Copy[], dirs: string[]): Set<DesktopRecord> {
+  const isInProject = projectMatcher();
+  const matches = dirs.flatMap((dir) => {
+    const records = copies.map(({ record }) => record).filter((record) => isInProject(record, dir));
+    if (records.length > 0 || !isGone(dir)) return records;
+    throw new AppError(
+      'not_found',
+      `There is no project at ${dir} to exclude.`,
+      'Give the project’s whole path, as in its sessions’ cwd.',
+    );
+  });
+  return new Set(matches);
 }
 
 function narrow(
@@ -133,11 +154,12 @@ export function select(library: Library, request: TransferRequest): Selection {
   const sources = chooseSources(library, request.from, destination);
   const records = new Set(request.records);
   const named = copiesIn(sources).filter(({ record }) => records.size === 0 || records.has(record.id));
-  const candidates = narrow(narrow(named, request.sessions, matchesSession), request.projects, isInProject);
+  const candidates = narrow(narrow(named, request.sessions, matchesSession), request.projects, projectMatcher());
   return {
     destination,
     sources,
     candidates: candidates.sort(newestFirst),
+    excluded: excludedAmong(copiesIn(library.profiles), request.excludeProjects),
     undelete: namedForUndelete(copiesIn(sources), request.undelete),
   };
 }

@@ -11,10 +11,12 @@ const namesMore = (a: DesktopRecord, b: DesktopRecord): boolean =>
 
 /** How the destination's copy stands against the source's. */
 export function stateOfCopy(theirs: DesktopRecord, source: DesktopRecord): CopyState {
-  if (theirs.damage) return 'damaged';
+  // Desktop drops a record with a BOM or in UTF-16.
+  if (theirs.damage || theirs.encoding !== 'utf-8') return 'damaged';
   if (source.damage) return 'current';
   const standing = compareIds(source.transcriptIds, theirs.transcriptIds);
-  if (standing === 'diverged') return 'conflict';
+  // The source may have started a new transcript while the destination went on in the old one.
+  if (standing === 'diverged' || (standing === 'ahead' && theirs.lastActivity > source.lastActivity)) return 'conflict';
   return standing === 'ahead' || (standing === 'same' && source.lastActivity > theirs.lastActivity)
     ? 'behind'
     : 'current';

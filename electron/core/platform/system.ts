@@ -31,3 +31,8 @@ export function expandPath(system: System, typed: string): string {
   }
   return paths.resolve(text);
 }
+
+/** A path from another system stays as it was recorded; one of ours may be typed loosely. */
+export function expandRecordedPath(system: System, typed: string): string {
+  return /^([a-z]:[\\/]|\\\\|\/)/i.test(typed) ? typed : expandPath(system, typed);
+}

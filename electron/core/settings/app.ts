@@ -7,7 +7,11 @@ import type { Services } from '../services';
 import { browseFolder, recogniseFolder } from './folders';
 import { readSettings, type Settings, updateSettings } from './store';
 
-export function settingsHandlers({ context, store }: Services): HandlersFor<'settings' | 'profile' | 'folders'> {
+export function settingsHandlers({
+  context,
+  store,
+  sessions,
+}: Services): HandlersFor<'settings' | 'profile' | 'session' | 'folders'> {
   async function save(change: (settings: Settings) => void): Promise<null> {
     await updateSettings(context.dataDir, change);
     await store.refresh(() => false);
@@ -65,6 +69,13 @@ export function settingsHandlers({ context, store }: Services): HandlersFor<'set
       await profileWithId(profileId);
       const { guess } = await store.current();
       return guess === null ? null : save((settings) => Object.assign(settings, { signedIn: { guess, profileId } }));
+    },
+    'session.star': async ({ session, starred }) => {
+      // All of its ids, so that the star outlives a lost record or a new transcript.
+      const ids = (await sessions.named([session])).flatMap((one) => one.ids);
+      return save((settings) => {
+        settings.stars = [...settings.stars.filter((id) => !ids.includes(id)), ...(starred ? ids : [])];
+      });
     },
     'folders.browse': ({ path }) => browseFolder(context, path),
   };

@@ -20,6 +20,8 @@ const settingsSchema = z.looseObject({
   labels: z
     .record(z.string(), z.looseObject({ email: z.string().nullable(), organization: z.string().nullable() }))
     .default({}),
+  /** Record and transcript ids: a session is starred when any of its ids is here. */
+  stars: z.array(z.string()).default([]),
   /** The user's answer to a guess. It holds while the guess stays the same. */
   signedIn: z.looseObject({ guess: z.string(), profileId: z.string() }).optional(),
 });

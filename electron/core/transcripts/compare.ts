@@ -1,6 +1,7 @@
-import { parseObject, textOf } from '../../../shared/json';
-import { readChunks } from '../files/read';
-import { sniffEncoding } from '../files/text';
+import { textOf } from '../../../shared/json';
+import { breathe, isOutOfBreath } from '../files/breathe';
+import { readLines } from './lines';
+import { type Source, withFileSource } from './source';
 
 /** How the first stands against the second. */
 export type Containment = 'same' | 'ahead' | 'behind' | 'diverged';
@@ -13,25 +14,20 @@ export function compareIds(first: Iterable<string>, second: Iterable<string>): C
   return lacksSome ? 'behind' : 'same';
 }
 
-async function messageIdsIn(file: string): Promise<Set<string>> {
+async function messageIdsIn(source: Source): Promise<Set<string>> {
   const ids = new Set<string>();
-  const take = (line: string): void => {
-    const uuid = textOf(parseObject(line.replace(/^\0+|\0+$/g, ''))?.uuid);
-    if (uuid) ids.add(uuid);
-  };
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let rest = '';
-  for await (const chunk of readChunks(file)) {
-    decoder ??= new TextDecoder(sniffEncoding(chunk).replace('-bom', ''));
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split('\n');
-    rest = lines.pop() ?? '';
-    lines.forEach(take);
+  for (const { entry, damage, offset, end } of readLines(source)) {
+    // A line too long to read is still a message that the other file may lack.
+    const id = damage === 'too_long' ? `${end - offset} bytes` : textOf(entry?.uuid);
+    if (id) ids.add(id);
+    // A name that the user gave it is theirs as much as a message is.
+    if (entry?.type === 'custom-title') ids.add(`title ${entry.customTitle}`);
+    if (isOutOfBreath()) await breathe();
   }
-  take(rest);
   return ids;
 }
 
 /** By the messages they hold: size and mtime say nothing about which has more. */
 export async function compareTranscripts(first: string, second: string): Promise<Containment> {
-  return compareIds(await messageIdsIn(first), await messageIdsIn(second));
+  return compareIds(await withFileSource(first, messageIdsIn), await withFileSource(second, messageIdsIn));
 }

@@ -1,39 +1,68 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/errors';
-import { listFilesBelow, listFolder } from '../files/read';
+import { type FileRef, isFolder, listFilesBelow, listFolder, stampOf, statOf } from '../files/read';
 
 const EXTENSION = '.jsonl';
+const AGENT_PREFIX = 'agent-';
 
-export interface TranscriptFile {
+/** A JSONL file in a project folder. */
+export interface TranscriptFile extends FileRef {
   id: string;
-  path: string;
   claudeCodeDir: string;
+  size: number;
+  mtime: number;
+  /** A subagent's, as CLI 2.0 placed them. */
+  isAgent: boolean;
 }
 
 export interface ProjectFolder {
-  transcripts: TranscriptFile[];
+  files: TranscriptFile[];
   problems: Problem[];
 }
 
 export const projectsDirOf = (claudeCodeDir: string): string => path.join(claudeCodeDir, 'projects');
 
 export function readProjectFolder(claudeCodeDir: string, dir: string): ProjectFolder {
-  const problems: Problem[] = [];
-  const transcripts = listFolder(dir, problems)
-    .filter((entry) => entry.name.endsWith(EXTENSION) && !entry.name.startsWith('agent-') && !entry.isDirectory())
-    .map(({ name }) => ({ id: name.slice(0, -EXTENSION.length), path: dir + path.sep + name, claudeCodeDir }));
-  return { transcripts, problems };
+  const folder: ProjectFolder = { files: [], problems: [] };
+  for (const { name } of listFolder(dir, folder.problems)) {
+    const file = dir + path.sep + name;
+    // `._` files are macOS metadata, which other disks show.
+    const stats = name.endsWith(EXTENSION) && !name.startsWith('.') ? statOf(file) : null;
+    if (!stats?.isFile()) continue;
+    const id = name.slice(0, -EXTENSION.length);
+    const isAgent = name.startsWith(AGENT_PREFIX);
+    folder.files.push({
+      id,
+      path: file,
+      stamp: stampOf(stats),
+      claudeCodeDir,
+      size: stats.size,
+      mtime: stats.mtimeMs,
+      isAgent,
+    });
+  }
+  return folder;
+}
+
+export const sessionFolderOf = (transcript: string): string => transcript.slice(0, -EXTENSION.length);
+
+export const agentIdOf = (file: string): string => path.basename(file, EXTENSION).slice(AGENT_PREFIX.length);
+
+export function subagentFilesOf(transcript: string): string[] {
+  const dir = path.join(sessionFolderOf(transcript), 'subagents');
+  const isAgentFile = (file: string): boolean =>
+    path.basename(file).startsWith(AGENT_PREFIX) && file.endsWith(EXTENSION);
+  return isFolder(dir) ? listFilesBelow(dir).filter(isAgentFile) : [];
 }
 
 /** Subagents, spilled outputs, checkpoints and tasks. */
-export function sideFilesOf({ id, path: file, claudeCodeDir }: TranscriptFile): string[] {
-  if (/^\.*$/.test(id)) return []; // `..jsonl` would name a parent folder.
+export function sideFilesOf({ id, path: file, claudeCodeDir }: TranscriptFile, problems: Problem[] = []): string[] {
   const folders = [
-    path.join(path.dirname(file), id),
+    sessionFolderOf(file),
     path.join(claudeCodeDir, 'file-history', id),
     path.join(claudeCodeDir, 'tasks', id),
   ];
-  return folders.flatMap(listFilesBelow).filter((side) => path.basename(side) !== '.lock');
+  return folders.flatMap((dir) => listFilesBelow(dir, problems)).filter((side) => path.basename(side) !== '.lock');
 }
 
 /** The folder name that the CLI gives a project. It cannot be turned back into the path. */

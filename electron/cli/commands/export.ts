@@ -1,0 +1,68 @@
+import { randomBytes } from 'node:crypto';
+import path from 'node:path';
+import type { ExportOptions } from '../../../shared/conversation';
+import { AppError } from '../../../shared/errors';
+import { exportText } from '../../../shared/export-stream';
+import { fileError } from '../../core/files/errors';
+import { isGone } from '../../core/files/read';
+import { moveOver, moveToNewName, removeIfPresent, writeNewFile } from '../../core/files/write';
+import { printable } from '../printable';
+import type { Session } from '../session';
+
+type ContentFlags = Pick<ExportOptions, 'tools' | 'thinking'>;
+
+export interface ExportFlags extends ContentFlags {
+  format?: ExportOptions['format'];
+  out?: string;
+  force?: boolean;
+}
+
+async function toStdout(chunks: AsyncIterable<string>): Promise<void> {
+  for await (const chunk of chunks) {
+    const text = process.stdout.isTTY ? chunk.replace(/[^\n\t]+/g, printable) : chunk;
+    // Waiting for each write keeps memory flat, and notices a reader that has left.
+    if (await new Promise((resolve) => process.stdout.write(text, resolve))) return;
+  }
+}
+
+async function* asBytes(chunks: AsyncIterable<string>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) yield Buffer.from(chunk);
+}
+
+async function toFile(chunks: AsyncIterable<string>, file: string, force: boolean): Promise<void> {
+  if (!isGone(file) && (!force || file.endsWith('.jsonl') || path.basename(file).startsWith('local_'))) {
+    throw new AppError(
+      'invalid_input',
+      `${file} already exists.`,
+      force ? 'It may be one of Claude’s own files. Choose another name.' : 'Choose another name, or add --force.',
+    );
+  }
+  const temporary = path.join(path.dirname(file), `.export-${randomBytes(4).toString('hex')}.tmp`);
+  try {
+    await writeNewFile(temporary, asBytes(chunks));
+    await (force ? moveOver : moveToNewName)(temporary, file);
+  } catch (error) {
+    throw fileError(error, 'write', file);
+  } finally {
+    removeIfPresent(temporary);
+  }
+}
+
+export function show({ call, output }: Session, id: string, flags: ContentFlags): Promise<void> {
+  const format = output.json ? 'json' : process.stdout.isTTY ? 'md' : 'yaml';
+  return toStdout(exportText(call, { sessions: [id], format, ...flags }));
+}
+
+export async function exportSessions(
+  { call, output }: Session,
+  sessions: string[],
+  { out, force = false, ...flags }: ExportFlags,
+): Promise<void> {
+  const implied = (['md', 'html', 'json'] as const).find((format) => out?.toLowerCase().endsWith(`.${format}`));
+  const format = flags.format ?? implied ?? (output.json && !out ? 'json' : 'md');
+  const chunks = exportText(call, { ...flags, sessions, format });
+  if (out === undefined) return toStdout(chunks);
+  const file = path.resolve(out);
+  await toFile(chunks, file, force);
+  await output.result({ status: 'ok', file, format }, () => [`Wrote ${file}.`]);
+}

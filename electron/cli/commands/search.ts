@@ -1,0 +1,56 @@
+import { AppError } from '../../../shared/errors';
+import { folderName } from '../../../shared/paths';
+import { plural, titleOf } from '../../../shared/words';
+import { shortId, shortTime, toSessionRow } from '../rows';
+import type { Session } from '../session';
+
+export interface SearchFlags {
+  limit: number;
+  project?: string;
+  profile?: string;
+  since?: string;
+  until?: string;
+}
+
+/** The start of the UTC day or the second that was named, and its end. */
+function periodOf(text: string | undefined): { start?: number; end?: number } {
+  if (text === undefined) return {};
+  const [, day, time, zone] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
+  const start = Date.parse(`${day}T${time ?? '00:00'}${zone ?? 'Z'}`);
+  // JavaScript takes 30 February for a day in March.
+  if (Number.isNaN(start) || !new Date(`${day}T00:00Z`).toISOString().startsWith(`${day}`)) {
+    throw new AppError('invalid_input', `"${text}" is not a date.`, 'Write it as 2026-03-01 or 2026-03-01T12:00:00Z.');
+  }
+  return { start, end: start + (time ? 1000 : 86_400_000) };
+}
+
+export async function search(
+  { call, output }: Session,
+  query: string,
+  { limit, project, profile, since, until }: SearchFlags,
+): Promise<void> {
+  if (query.trim() === '') throw new AppError('invalid_input', 'The query is empty.', 'Give some words to search for.');
+  const profiles = profile === undefined ? undefined : [profile];
+  const filters = { project, subfolders: true, profiles, since: periodOf(since).start, until: periodOf(until).end };
+  const { total, isEstimate, hits } = await call('search.run', { query, limit, filters, complete: true });
+  const [sessions, overview] = await Promise.all([call('library.sessions'), call('library.overview')]);
+  const byId = new Map(sessions.map((session) => [session.id, session]));
+  const found = hits.flatMap((hit) => {
+    const session = byId.get(hit.session);
+    return session ? { ...hit, session } : [];
+  });
+  const rows = found.map(({ session, snippet, at }) => ({
+    ...toSessionRow(session, overview),
+    snippet: snippet.text,
+    matchedIn: at?.kind ?? 'title',
+    subagent: at?.agent ?? null,
+  }));
+  await output.result({ total, totalIsEstimate: isEstimate, hits: rows }, () => [
+    ...found.flatMap(({ session, snippet }) => [
+      `${shortId(session.id)}  ${titleOf(session)}  (${folderName(session.project ?? session.origin)}, ${shortTime(session.lastActivity)})`,
+      `          ${snippet.text}`,
+    ]),
+    `${isEstimate ? 'About ' : ''}${plural(total, 'session')} found${total > found.length ? `; --limit shows more than these ${found.length}` : ''}.`,
+  ]);
+}

@@ -1,0 +1,98 @@
+import { setTimeout } from 'node:timers/promises';
+import { AppError, toProblem } from '../../../shared/errors';
+import type { IndexState } from '../../../shared/search';
+import type { Emit } from '../handlers';
+import type { Catalogue } from '../library/catalogue';
+import { allTranscriptFiles } from '../library/model';
+import type { LibraryStore } from '../library/store';
+import type { Workers } from '../workers/workers';
+
+/** Lets a burst of appends become one batch. */
+const REST_MS = 150;
+
+/** Drives the indexing worker from the main thread, one batch at a time. */
+export class IndexService {
+  state: IndexState = { state: 'building', fraction: 0 };
+  private running: Promise<void> | undefined;
+  private isStale = true;
+  private isClosed = false;
+
+  constructor(
+    private readonly store: LibraryStore,
+    private readonly catalogue: Catalogue,
+    private readonly workers: Workers,
+    private readonly emit: Emit,
+  ) {}
+
+  /** Resolves when the index has everything that the library has now. A failure goes into `state`. */
+  update(): Promise<void> {
+    this.isStale = true;
+    this.running ??= this.run().finally(() => {
+      this.running = undefined;
+    });
+    return this.running;
+  }
+
+  /** For an answer that must be whole. */
+  async requireComplete(): Promise<void> {
+    await this.update();
+    this.requireWorking();
+  }
+
+  requireWorking(): void {
+    if (this.state.state === 'failed') throw AppError.from(this.state.problem);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.running;
+  }
+
+  private async run(): Promise<void> {
+    try {
+      // The list goes first.
+      await this.catalogue.complete();
+      while (this.isStale && !this.isClosed) {
+        await this.pass();
+        if (this.isStale) await setTimeout(REST_MS);
+      }
+    } catch (error) {
+      const { message, detail } = toProblem(error);
+      const remedy =
+        'Check that this app’s data folder has space and can be written. Reading sessions works without it.';
+      this.report({
+        state: 'failed',
+        problem: new AppError('error', 'The search index could not be built.', remedy, detail || message).problem,
+      });
+    }
+  }
+
+  private async pass(): Promise<void> {
+    let mostLeft = 0;
+    let plannedFor: unknown;
+    for (let isDone = false; !isDone && !this.isClosed; ) {
+      // A rebuilt cache has a new worker, which knows of no plan.
+      if (this.isStale || plannedFor !== this.workers.generation) {
+        this.isStale = false;
+        plannedFor = this.workers.generation;
+        const files = allTranscriptFiles(await this.store.current()).sort((a, b) => b.mtime - a.mtime);
+        await this.workers.index(
+          'plan',
+          files.map(({ path, stamp }) => ({ path, stamp })),
+        );
+        plannedFor = this.workers.generation;
+      }
+      const step = await this.workers.index('step', null);
+      isDone = step.isDone && plannedFor === this.workers.generation;
+      mostLeft = Math.max(mostLeft, step.bytesLeft);
+      await this.catalogue.reread(step.summarised);
+      if (!isDone) this.report({ state: 'building', fraction: 1 - step.bytesLeft / (mostLeft || 1) });
+      else if (this.state.state !== 'ready' || step.summarised.length > 0) this.report({ state: 'ready' });
+    }
+  }
+
+  private report(state: IndexState): void {
+    this.state = state;
+    this.emit('index.changed', state);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Problem } from '../../../shared/errors';
+import { breathe, isOutOfBreath } from '../files/breathe';
+import { fileError, isMissing } from '../files/errors';
+import type { FileRef } from '../files/read';
+import { type Bookmark, onlyGrewSince } from '../transcripts/bookmark';
+import { readLines } from '../transcripts/lines';
+import { type FileSource, withFileSource } from '../transcripts/source';
+import { addToSummary, glanceAt, type Summary } from '../transcripts/summary';
+import type { Database } from './database';
+
+const CATCH_UP_BYTES = 1 << 20;
+
+export interface FileSummary extends Summary {
+  /** Only the file's two ends have been read, so a title in between may be missing. */
+  isProvisional?: boolean;
+  problem?: Problem;
+}
+
+interface Row {
+  stamp: string | null;
+  bookmark: string;
+  summary: string;
+  linked_title: string | null;
+}
+
+function cached({ summary, linked_title }: Row): Summary {
+  const parsed: Summary = JSON.parse(summary);
+  if (linked_title) parsed.generatedTitle ??= linked_title;
+  return parsed;
+}
+
+function fromFile(source: FileSource, row: Row | undefined, readWhole: boolean): FileSummary {
+  const bookmark: Bookmark | undefined = row && JSON.parse(row.bookmark);
+  const canContinue =
+    row && bookmark && source.size - bookmark.offset < CATCH_UP_BYTES && onlyGrewSince(source, bookmark);
+  if (!canContinue && !readWhole) return Object.assign(glanceAt(source), { isProvisional: true });
+  const summary = canContinue ? cached(row) : {};
+  for (const line of readLines(source, canContinue ? bookmark.offset : 0)) addToSummary(summary, line);
+  return summary;
+}
+
+/** From the cache where it is current, and from the least of the file that will do where it is not. */
+export async function summarise(
+  database: Database | null,
+  files: FileRef[],
+  readWhole: boolean,
+): Promise<FileSummary[]> {
+  const lookUp = database?.prepare('SELECT stamp, bookmark, summary, linked_title FROM files WHERE path = ?');
+  const summaries: FileSummary[] = [];
+  for (const { path, stamp } of files) {
+    const row: Row | undefined = lookUp?.get(path);
+    const failed = (error: unknown): FileSummary =>
+      isMissing(error) ? {} : { problem: fileError(error, 'read', path).problem };
+    summaries.push(
+      row?.stamp === stamp
+        ? cached(row)
+        : await withFileSource(path, (source) => fromFile(source, row, readWhole)).catch(failed),
+    );
+    if (isOutOfBreath()) await breathe();
+  }
+  return summaries;
+}

@@ -1,0 +1,99 @@
+import type { FileSummary } from '../cache/summaries';
+import type { TranscriptFile } from '../transcripts/files';
+import type { Workers } from '../workers/workers';
+import { allTranscriptFiles, type Library } from './model';
+import type { LibraryStore } from './store';
+
+/** The newest few go first and alone, so that the list has rows at once. */
+const FIRST_BATCH = 60;
+const BATCH = 1000;
+/** This little is read whole, and then no title is provisional. */
+const READ_WHOLE_BYTES = 16 << 20;
+
+/** A summary of every transcript, kept in step with the library. */
+export class Catalogue {
+  /** Grows with every change. */
+  revision = 0;
+  private readonly entries = new Map<string, { stamp: string; summary: FileSummary }>();
+  private upToDateWith: Library | undefined;
+  private running: Promise<void> | undefined;
+  private firstBatch: Promise<void> | undefined;
+
+  constructor(
+    private readonly store: LibraryStore,
+    private readonly workers: Workers,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** The last one known, which for a growing file can be a moment behind. */
+  summaryOf({ path }: TranscriptFile): FileSummary | undefined {
+    return this.entries.get(path)?.summary;
+  }
+
+  get isComplete(): boolean {
+    return this.upToDateWith !== undefined;
+  }
+
+  complete(): Promise<void> {
+    this.running ??= this.run().finally(() => {
+      this.running = undefined;
+    });
+    return this.running;
+  }
+
+  /** Resolves as soon as there is something to show. */
+  async begun(): Promise<void> {
+    const complete = this.complete();
+    complete.catch(() => {});
+    await this.store.current();
+    await (this.firstBatch ?? complete);
+  }
+
+  /** After the index has read these files whole. */
+  async reread(paths: string[]): Promise<void> {
+    const files = paths.flatMap((path) => {
+      const stamp = this.entries.get(path)?.stamp;
+      return stamp === undefined ? [] : { path, stamp };
+    });
+    if (files.length > 0) await this.read(files, false);
+  }
+
+  private async run(): Promise<void> {
+    for (
+      let library = await this.store.current();
+      library !== this.upToDateWith;
+      library = await this.store.current()
+    ) {
+      const files = allTranscriptFiles(library);
+      const stale = files
+        .filter(({ path, stamp }) => this.entries.get(path)?.stamp !== stamp)
+        .sort((a, b) => b.mtime - a.mtime);
+      const readWhole = !this.upToDateWith && stale.reduce((sum, { size }) => sum + size, 0) <= READ_WHOLE_BYTES;
+      const batches = [stale.slice(0, FIRST_BATCH)];
+      for (let at = FIRST_BATCH; at < stale.length; at += BATCH) batches.push(stale.slice(at, at + BATCH));
+      for (const batch of batches.filter(({ length }) => length > 0)) {
+        const reading = this.read(batch, readWhole);
+        this.firstBatch ??= reading.catch(() => {});
+        await reading;
+      }
+      if (this.entries.size > files.length) {
+        const present = new Set(files.map(({ path }) => path));
+        for (const path of this.entries.keys()) if (!present.has(path)) this.entries.delete(path);
+      }
+      const isFirst = !this.upToDateWith;
+      this.upToDateWith = library;
+      if (isFirst) this.onChange();
+    }
+  }
+
+  private async read(files: Pick<TranscriptFile, 'path' | 'stamp'>[], readWhole: boolean): Promise<void> {
+    const summaries = await this.workers.query('summarise', {
+      files: files.map(({ path, stamp }) => ({ path, stamp })),
+      readWhole,
+    });
+    for (const [index, { path, stamp }] of files.entries())
+      this.entries.set(path, { stamp, summary: summaries[index] ?? {} });
+    this.revision++;
+    this.onChange();
+  }
+}

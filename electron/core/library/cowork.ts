@@ -1,0 +1,50 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Problem } from '../../../shared/errors';
+import { listAccountPairs, type ProfileFolder, readProfileFolder } from '../desktop/profile-folder';
+import type { DesktopRecord } from '../desktop/record';
+import { COWORK_FOLDER, type Root } from '../desktop/roots';
+import { listSubfolders } from '../files/read';
+import { projectsDirOf, readProjectFolder, type TranscriptFile } from '../transcripts/files';
+import { profileIdOf } from './profile-names';
+
+/** A Cowork task. It is read, and never migrated. */
+export interface CoworkTask {
+  profileId: string;
+  record: DesktopRecord;
+  /** With loose subagent files among them. */
+  files: TranscriptFile[];
+}
+
+export interface CoworkFolder {
+  records: ProfileFolder;
+  tasks: CoworkTask[];
+  problems: Problem[];
+}
+
+export const isSameCoworkFolder = (a: CoworkFolder, b: CoworkFolder): boolean =>
+  isDeepStrictEqual([a.tasks, a.problems], [b.tasks, b.problems]);
+
+export function listCoworkFolders(root: Root, problems: Problem[]): { dir: string; profileId: string }[] {
+  const parent = path.join(root.dir, COWORK_FOLDER);
+  return listAccountPairs(parent, problems).map(({ account, org }) => ({
+    dir: path.join(parent, account, org),
+    profileId: profileIdOf(root, `${account}/${org}`),
+  }));
+}
+
+/** Of each task's own folder only `.claude/projects` is looked at: the rest holds secrets. */
+export async function readCoworkFolder(dir: string, profileId: string, previous?: CoworkFolder): Promise<CoworkFolder> {
+  const records = await readProfileFolder(dir, previous?.records);
+  const problems = [...records.problems];
+  const tasks = [...records.records.values()].map((record) => {
+    const claudeCodeDir = path.join(dir, record.id, '.claude');
+    const projectsDir = projectsDirOf(claudeCodeDir);
+    const projects = listSubfolders(projectsDir, problems).map((name) =>
+      readProjectFolder(claudeCodeDir, path.join(projectsDir, name)),
+    );
+    problems.push(...projects.flatMap((project) => project.problems));
+    return { profileId, record, files: projects.flatMap(({ files }) => files) };
+  });
+  return { records, tasks, problems };
+}

@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import { AppError } from '../../../shared/errors';
+import type { SessionChanges, SessionView } from '../../../shared/library';
+import { uuidOf } from '../desktop/record';
+import type { SessionFiles } from '../reader/thread';
+import type { Workers } from '../workers/workers';
+import type { Catalogue } from './catalogue';
+import { allTranscriptFiles, type Library } from './model';
+import { type ListedSession, listSessions } from './session-views';
+import type { LibraryStore } from './store';
+
+/** A window that is further behind gets the whole list. */
+const SNAPSHOTS_KEPT = 4;
+
+interface Snapshot {
+  token: string;
+  library: Library;
+  revision: number;
+  sessions: ListedSession[];
+  byId: Map<string, ListedSession>;
+}
+
+function isSameView(a: SessionView, b: SessionView): boolean {
+  return (Object.keys(a) as (keyof SessionView)[]).every(
+    (key) => a[key] === b[key] || (typeof a[key] === 'object' && JSON.stringify(a[key]) === JSON.stringify(b[key])),
+  );
+}
+
+/** The one list of sessions, joined from the library and the catalogue whenever either has changed. */
+export class SessionList {
+  private latest: Snapshot | undefined;
+  /** What was last sent to windows, by token. */
+  private readonly sent = new Map<string, Snapshot['byId']>();
+  private shared: { token: string; generation: number } | undefined;
+
+  constructor(
+    private readonly store: LibraryStore,
+    private readonly catalogue: Catalogue,
+    private readonly workers: Workers,
+  ) {}
+
+  async all(): Promise<ListedSession[]> {
+    await this.catalogue.complete();
+    return (await this.snapshot()).sessions;
+  }
+
+  /** Does not wait for the whole catalogue, and sends only what differs from the list that the caller has. */
+  async changesSince(token: string | undefined): Promise<SessionChanges> {
+    await this.catalogue.begun();
+    const { isComplete } = this.catalogue;
+    const now = await this.snapshot();
+    const before = this.sent.get(token ?? '');
+    this.sent.set(now.token, now.byId);
+    for (const old of [...this.sent.keys()].slice(0, -SNAPSHOTS_KEPT)) this.sent.delete(old);
+    const isNew = (view: SessionView): boolean => {
+      const known = before?.get(view.id)?.view;
+      return !known || (known !== view && !isSameView(known, view));
+    };
+    return {
+      token: now.token,
+      isComplete,
+      changed: now.sessions.map(({ view }) => view).filter(isNew),
+      removed: before ? [...before.keys()].filter((id) => !now.byId.has(id)) : null,
+    };
+  }
+
+  /** A whole session id needs no wait for the rest of the list. */
+  async filesOf(name: string): Promise<SessionFiles> {
+    const known = (await this.snapshot()).byId.get(name);
+    return (known ?? ((await this.named([name]))[0] as ListedSession)).files;
+  }
+
+  /** Each name is a record or transcript id, or a prefix that only one session has. */
+  async named(names: string[]): Promise<ListedSession[]> {
+    const sessions = await this.all();
+    const { byId } = await this.snapshot();
+    return names.map((name) => {
+      const wanted = uuidOf(name).toLowerCase();
+      const having = (test: (id: string) => boolean): ListedSession[] =>
+        sessions.filter(({ ids }) => ids.some((id) => test(uuidOf(id).toLowerCase())));
+      const whole = byId.has(name) ? [byId.get(name) as ListedSession] : having((id) => id === wanted).slice(0, 1);
+      const [match, ...more] = whole.length > 0 ? whole : having((id) => id.startsWith(wanted));
+      const remedy = 'Run "claude-sessions sessions --all" to see the ids.';
+      if (!match) throw new AppError('not_found', `No session matches "${name}".`, remedy);
+      if (more.length === 0) return match;
+      const some = [match, ...more].slice(0, 10).map(({ view }) => view.id);
+      throw new AppError(
+        'invalid_input',
+        `"${name}" matches ${more.length + 1} sessions.`,
+        'Give more of the id.',
+        some.join(', '),
+      );
+    });
+  }
+
+  /** Search and usage run in the worker, which needs to know the sessions. */
+  async shareWithWorker(): Promise<void> {
+    await this.catalogue.begun();
+    const { token, sessions, library } = await this.snapshot();
+    const { generation } = this.workers;
+    if (this.shared?.token === token && this.shared.generation === generation) return;
+    this.shared = { token, generation };
+    const tops = allTranscriptFiles(library).map(({ path }) => path);
+    await this.workers.query('setLibrary', { sessions: sessions.map(({ view, files }) => ({ view, files })), tops });
+  }
+
+  private async snapshot(): Promise<Snapshot> {
+    const library = await this.store.current();
+    const { revision } = this.catalogue;
+    if (this.latest?.library === library && this.latest.revision === revision) return this.latest;
+    const sessions = listSessions(library, (file) => this.catalogue.summaryOf(file));
+    this.latest = {
+      token: randomUUID(),
+      library,
+      revision,
+      sessions,
+      byId: new Map(sessions.map((session) => [session.view.id, session])),
+    };
+    return this.latest;
+  }
+}

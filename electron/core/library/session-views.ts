@@ -1,0 +1,170 @@
+import { groupBy, isPresent, unique } from '../../../shared/collections';
+import type { SessionView } from '../../../shared/library';
+import { projectOf } from '../../../shared/paths';
+import type { FileSummary } from '../cache/summaries';
+import type { DesktopRecord } from '../desktop/record';
+import type { SessionFiles } from '../reader/thread';
+import type { TranscriptFile } from '../transcripts/files';
+import { isRealTitle } from '../transcripts/typed-text';
+import type { CoworkTask } from './cowork';
+import { isArchived, type Library, transcriptStateOf } from './model';
+import { type Session, sessionsOf } from './sessions';
+
+export interface ListedSession {
+  view: SessionView;
+  files: SessionFiles;
+  /** Its record and transcript ids. */
+  ids: string[];
+}
+
+type SummaryOf = (file: TranscriptFile) => FileSummary | undefined;
+
+interface Makings {
+  id: string;
+  origin: SessionView['origin'];
+  /** The one that speaks for the session comes first. */
+  records: DesktopRecord[];
+  listings: SessionView['records'];
+  archived: boolean;
+  transcript: SessionView['transcript'];
+  /** The earliest first. */
+  transcripts: TranscriptFile[];
+  looseAgents: TranscriptFile[];
+}
+
+/** One that the user chose, then a generated one, then the first thing really typed. */
+function titleFrom(records: DesktopRecord[], summaries: FileSummary[]): string | null {
+  const real = (title: string | null | undefined): title is string => Boolean(title && isRealTitle(title));
+  return (
+    records.find(({ titleIsUsers, title }) => titleIsUsers && title)?.title ??
+    summaries.findLast(({ customTitle }) => customTitle)?.customTitle ??
+    records.find(({ title }) => real(title))?.title ??
+    summaries.findLast(({ generatedTitle }) => real(generatedTitle))?.generatedTitle ??
+    summaries.find(({ firstPrompt }) => firstPrompt)?.firstPrompt ??
+    summaries.find(({ openingCommand, hasReply }) => openingCommand && hasReply)?.openingCommand ??
+    null
+  );
+}
+
+function listed(
+  { id, origin, records, listings, archived, transcript, transcripts, looseAgents }: Makings,
+  summaryOf: SummaryOf,
+  stars: Set<string>,
+): ListedSession {
+  const [record] = records;
+  const summaries = transcripts.map(summaryOf).filter(isPresent);
+  const current = transcripts.at(-1);
+  const cwd = record?.cwd ?? summaries.find((summary) => summary.cwd)?.cwd ?? null;
+  // Opening a session refreshes its file's mtime, so that is the last resort.
+  const lastActivity =
+    Math.max(record?.lastActivity ?? 0, ...summaries.map((summary) => summary.lastActivity ?? 0)) ||
+    Math.round(current?.mtime ?? 0);
+  const ids = unique([
+    ...records.flatMap((one) => [one.id, ...one.transcriptIds]),
+    ...transcripts.map((file) => file.id),
+  ]);
+  const view: SessionView = {
+    id,
+    origin,
+    title: titleFrom(records, summaries),
+    isProvisional: summaries.some(({ isProvisional }) => isProvisional),
+    project: origin === 'cowork' ? null : (record?.project ?? (cwd && projectOf(cwd))),
+    cwd,
+    branch: record?.branch ?? summaries.at(-1)?.branch ?? null,
+    archived,
+    starred: ids.some((one) => stars.has(one)),
+    lastActivity,
+    cliSessionId: record?.cliSessionId ?? current?.id ?? null,
+    transcript,
+    transcriptFile: current?.path ?? null,
+    bytes: transcripts.reduce((sum, { size }) => sum + size, 0),
+    records: listings,
+    problem: summaries.find(({ problem }) => problem)?.problem ?? null,
+  };
+  return {
+    view,
+    ids,
+    files: { transcripts: transcripts.map(({ path }) => path), looseAgents: looseAgents.map(({ path }) => path) },
+  };
+}
+
+/** Where one id is in several folders, the smaller is usually a stale copy: first, its messages hide the repeats in the larger. */
+const smallestFirst = (files: TranscriptFile[] = []): TranscriptFile[] =>
+  files.length > 1 ? files.toSorted((a, b) => a.size - b.size) : files;
+
+function fromDesktop(library: Library, session: Session): Omit<Makings, 'looseAgents'> {
+  const records = session.map(({ record }) => record);
+  const lead = session[0].record;
+  const earlier = records.flatMap(({ transcriptIds }) => transcriptIds).filter((id) => id !== lead.cliSessionId);
+  return {
+    // The least id stays the same when another copy becomes the newest.
+    id: records.map(({ id }) => id).sort()[0] ?? lead.id,
+    origin: 'desktop',
+    records,
+    listings: session.map((copy) => ({
+      id: copy.record.id,
+      profileId: copy.profile.id,
+      archived: isArchived(copy),
+      file: copy.record.file.path,
+      damage: copy.record.damage,
+    })),
+    archived: isArchived(session.find(({ profile }) => profile.id === library.signedIn?.profileId) ?? session[0]),
+    transcript: transcriptStateOf(library, lead),
+    transcripts: unique([...earlier, lead.cliSessionId ?? '']).flatMap((id) =>
+      smallestFirst(library.transcripts.get(id)),
+    ),
+  };
+}
+
+function fromCowork({ profileId, record, files }: CoworkTask): Makings {
+  const isCurrent = ({ id }: TranscriptFile): number => Number(id === record.cliSessionId);
+  const transcripts = files
+    .filter(({ isAgent }) => !isAgent)
+    .sort((a, b) => isCurrent(a) - isCurrent(b) || a.mtime - b.mtime);
+  return {
+    id: record.id,
+    origin: 'cowork',
+    records: [record],
+    listings: [
+      { id: record.id, profileId, archived: record.isArchived, file: record.file.path, damage: record.damage },
+    ],
+    archived: record.isArchived,
+    transcript: transcripts.length > 0 ? 'found' : 'missing',
+    transcripts,
+    looseAgents: files.filter(({ isAgent }) => isAgent),
+  };
+}
+
+/** Desktop's sessions, the transcripts that no record claims, and Cowork's tasks: each once, the newest first. */
+export function listSessions(library: Library, summaryOf: SummaryOf): ListedSession[] {
+  const agentsBySession = groupBy(library.looseAgents, (file) => summaryOf(file)?.sessionId);
+  const withAgents = (makings: Omit<Makings, 'looseAgents'>): Makings =>
+    Object.assign(makings, {
+      looseAgents: unique(makings.transcripts.flatMap(({ id }) => agentsBySession.get(id) ?? [])),
+    });
+  const desktop = sessionsOf(library).map((session) => fromDesktop(library, session));
+  const claimed = new Set(desktop.flatMap(({ transcripts }) => transcripts.map(({ id }) => id)));
+  const isConversation = (file: TranscriptFile): boolean => {
+    const summary = summaryOf(file);
+    return Boolean(summary?.hasMessages || summary?.hasDamage || summary?.problem);
+  };
+  const terminal = [...library.transcripts]
+    .filter(([id, files]) => !claimed.has(id) && files.some(isConversation))
+    .map(([id, files]) => ({
+      id,
+      origin: 'terminal' as const,
+      records: [],
+      listings: [],
+      archived: false,
+      transcript: 'found' as const,
+      transcripts: smallestFirst(files),
+    }));
+  const cowork = [...groupBy(library.cowork.map(fromCowork), ({ id }) => id).values()].map(
+    (copies) =>
+      copies.sort((a, b) => (b.records[0]?.lastActivity ?? 0) - (a.records[0]?.lastActivity ?? 0))[0] as Makings,
+  );
+  const stars = new Set(library.stars);
+  return [...[...desktop, ...terminal].map(withAgents), ...cowork]
+    .map((makings) => listed(makings, summaryOf, stars))
+    .sort((a, b) => b.view.lastActivity - a.view.lastActivity);
+}

@@ -1,0 +1,51 @@
+import type { Database } from '../cache/database';
+import { wordsOf } from './words';
+
+const TRIGRAM = 3;
+const LAST_CHARACTER = '\u{10ffff}';
+const TERMS_PER_QUERY = 400;
+
+/** The ids of the messages that hold a term. */
+export interface Postings {
+  prose: number[];
+  tools: number[];
+  /** The word index drops punctuation, so these tool matches must be checked against the text. */
+  toolsNeedCheck: boolean;
+}
+
+/** Inside quotes nothing is FTS5 syntax. */
+const quoted = (text: string): string => `"${text.replaceAll('"', '""')}"`;
+
+function matching(database: Database, table: 'prose' | 'tools', expression: string): number[] {
+  // One string is far cheaper to bring out of SQLite than 100,000 rows.
+  const row = database
+    .prepare(`SELECT group_concat(rowid) AS ids FROM ${table} WHERE ${table} MATCH ?`)
+    .get(expression);
+  return JSON.parse(`[${row?.ids ?? ''}]`);
+}
+
+/** A term too short for a trigram is the start of some: any of those will do. */
+function matchingShort(database: Database, term: string): number[] {
+  const rows = database
+    .prepare('SELECT term FROM prose_terms WHERE term >= ? AND term <= ?')
+    .all(term, term + LAST_CHARACTER.repeat(2));
+  const trigrams: string[] = rows.map((row) => quoted(row.term));
+  const ids = new Set<number>();
+  for (let at = 0; at < trigrams.length; at += TERMS_PER_QUERY) {
+    for (const id of matching(database, 'prose', trigrams.slice(at, at + TERMS_PER_QUERY).join(' OR '))) ids.add(id);
+  }
+  return [...ids].sort((a, b) => a - b);
+}
+
+export function postingsOf(database: Database, term: string): Postings {
+  const length = [...term].length;
+  const words = wordsOf(term);
+  const last = words.at(-1) ?? '';
+  // One or two letters would be the prefix of nearly everything, so they match as a whole word.
+  const isPrefix = term.endsWith(last) && (last.length >= TRIGRAM || words.length > 1);
+  return {
+    prose: length >= TRIGRAM ? matching(database, 'prose', quoted(term)) : matchingShort(database, term),
+    tools: words.length > 0 ? matching(database, 'tools', quoted(words.join(' ')) + (isPrefix ? '*' : '')) : [],
+    toolsNeedCheck: /[^\p{L}\p{N}\p{M} ]/u.test(term),
+  };
+}

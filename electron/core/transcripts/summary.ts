@@ -1,0 +1,84 @@
+import { textOf, timeOf } from '../../../shared/json';
+import { type Block, blocksOf } from './blocks';
+import { type Line, lineStartAt, parseLine, rawLines, readLines } from './lines';
+import type { Source } from './source';
+import { asTitle, isRealTitle } from './typed-text';
+
+const HEAD_BYTES = 512 << 10;
+const TAIL_BYTES = [12 << 10, 256 << 10];
+
+/** What the list needs of a transcript. It is built line by line, so an append only continues it. */
+export interface Summary {
+  cwd?: string;
+  branch?: string;
+  /** For a subagent's file, the session that it worked for. */
+  sessionId?: string;
+  customTitle?: string;
+  generatedTitle?: string;
+  firstPrompt?: string;
+  /** The command that Claude first replied to, for a session in which nothing else was typed. */
+  openingCommand?: string;
+  lastActivity?: number;
+  hasMessages?: boolean;
+  hasReply?: boolean;
+  hasDamage?: boolean;
+}
+
+function takeOpening(summary: Summary, blocks: Block[]): void {
+  for (const { kind, text } of blocks) {
+    if (kind === 'prompt' && isRealTitle(text.slice(0, 200))) summary.firstPrompt ??= asTitle(text) ?? undefined;
+    else if (kind === 'command' && !summary.hasReply && isRealTitle(text))
+      summary.openingCommand = asTitle(text) ?? undefined;
+    else if (kind === 'reply' || kind === 'tool_call') summary.hasReply = true;
+  }
+}
+
+export function addToSummary(summary: Summary, line: Line, blocks?: Block[]): void {
+  const { entry } = line;
+  if (line.damage) summary.hasDamage = true;
+  if (!entry) return;
+  summary.cwd ??= textOf(entry.cwd) ?? undefined;
+  summary.sessionId ??= textOf(entry.sessionId) ?? undefined;
+  if (entry.type === 'custom-title') summary.customTitle = textOf(entry.customTitle)?.trim().slice(0, 500) || undefined;
+  if (entry.type === 'ai-title')
+    summary.generatedTitle = textOf(entry.aiTitle)?.trim().slice(0, 500) ?? summary.generatedTitle;
+  if (entry.type !== 'user' && entry.type !== 'assistant') return;
+  summary.hasMessages = true;
+  summary.lastActivity = Math.max(summary.lastActivity ?? 0, timeOf(entry.timestamp) ?? 0) || undefined;
+  // The CLI writes HEAD outside a repository.
+  if (textOf(entry.gitBranch) && entry.gitBranch !== 'HEAD') summary.branch = String(entry.gitBranch);
+  if (!summary.firstPrompt && entry.isSidechain !== true) takeOpening(summary, blocks ?? blocksOf(line));
+}
+
+function addTail(summary: Summary, source: Source, start: number): boolean {
+  const raws = [...rawLines(source, start)];
+  const lines: Line[] = [];
+  let hasMessage = false;
+  // Only the last message and the title lines are worth parsing.
+  for (const raw of raws.reverse()) {
+    if (hasMessage && (raw.end - raw.offset > 2000 || !raw.bytes?.includes('-title"'))) continue;
+    const line = parseLine(source, raw);
+    if (!line.isUnfinished) lines.unshift(line);
+    hasMessage ||= line.entry?.type === 'user' || line.entry?.type === 'assistant';
+  }
+  // A late prompt must not pass for the first.
+  for (const line of lines) addToSummary(summary, line, []);
+  return hasMessage;
+}
+
+/** A provisional summary from the two ends of a file. */
+export function glanceAt(source: Source): Summary {
+  const summary: Summary = {};
+  let headEnd = 0;
+  for (const line of readLines(source)) {
+    addToSummary(summary, line);
+    headEnd = line.end;
+    if ((summary.firstPrompt && summary.cwd) || headEnd > HEAD_BYTES) break;
+  }
+  for (const length of TAIL_BYTES) {
+    const start = source.size - length <= headEnd ? headEnd : lineStartAt(source, source.size - length);
+    if (addTail(summary, source, start) || start === headEnd) return summary;
+  }
+  // Both ends are bookkeeping, so it is listed until the index knows better.
+  return { ...summary, hasMessages: true };
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { parentPort, Worker } from 'node:worker_threads';
+import { AppError, type Outcome, toProblem, unwrap } from '../../../shared/errors';
+
+export type WorkerApi = Record<string, (input: never) => unknown>;
+
+export type WorkerCall<Api extends WorkerApi> = <Name extends keyof Api & string>(
+  name: Name,
+  input: Parameters<Api[Name]>[0],
+) => Promise<Awaited<ReturnType<Api[Name]>>>;
+
+type Request = { id: number; name: string; input: unknown } | 'close';
+
+/** A small young generation: parsing makes garbage fast, and the default would hold 100 MB of it per worker. */
+const LIMITS = { maxYoungGenerationSizeMb: 12 };
+
+/** The worker's side. */
+export function serveCalls(api: WorkerApi, close: () => void): void {
+  parentPort?.on('message', async (request: Request) => {
+    if (request === 'close') {
+      // A message is handled between statements, so unlike `terminate()` this never stops SQLite half-way.
+      close();
+      process.exit();
+    }
+    let outcome: Outcome<unknown>;
+    try {
+      outcome = { ok: true, value: await api[request.name]?.(request.input as never) };
+    } catch (error) {
+      outcome = { ok: false, problem: toProblem(error) };
+    }
+    parentPort?.postMessage({ id: request.id, outcome });
+  });
+}
+
+/** The main thread's side. The worker starts on first use, and again after it has ended. */
+export class WorkerClient {
+  private worker: Worker | undefined;
+  private readonly waiting = new Map<number, (outcome: Outcome<unknown>) => void>();
+  private nextId = 0;
+
+  constructor(
+    private readonly script: string,
+    private readonly dataDir: string,
+    private readonly onExit: () => void,
+  ) {}
+
+  start(): Worker {
+    if (this.worker) return this.worker;
+    let cause = '';
+    this.worker = new Worker(this.script, { workerData: this.dataDir, resourceLimits: LIMITS, execArgv: [] })
+      .on('message', ({ id, outcome }: { id: number; outcome: Outcome<unknown> }) => this.waiting.get(id)?.(outcome))
+      .on('error', (error) => {
+        cause = String(error);
+      })
+      .on('exit', () => {
+        this.worker = undefined;
+        this.onExit();
+        const { problem } = new AppError('error', 'A background reader stopped.', 'Try again.', cause);
+        for (const answer of this.waiting.values()) answer({ ok: false, problem });
+      });
+    return this.worker;
+  }
+
+  async call(name: string, input: unknown): Promise<unknown> {
+    const id = this.nextId++;
+    const answered = new Promise<Outcome<unknown>>((resolve) => this.waiting.set(id, resolve));
+    this.start().postMessage({ id, name, input } satisfies Request);
+    return unwrap(await answered.finally(() => this.waiting.delete(id)));
+  }
+
+  async stop(): Promise<void> {
+    if (!this.worker) return;
+    const exited = once(this.worker, 'exit').catch(() => {});
+    this.worker.postMessage('close' satisfies Request);
+    await exited;
+  }
+}

@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { AppError, toProblem } from '../../../shared/errors';
+import { cacheFileIn, INDEX_LOCK, saysCorrupt } from '../cache/location';
+import { withLock } from '../files/lock';
+import type { IndexApi } from './index-worker';
+import type { QueryApi } from './query-worker';
+import { type WorkerCall, WorkerClient } from './rpc';
+
+/** The two threads that parse transcripts: one writes the cache, and one answers everything else. */
+export class Workers {
+  /** Changes whenever a worker has lost what it was told. */
+  generation = 0;
+  /** Called after a corrupt cache was thrown away. */
+  onCacheLost = (): void => {};
+  private readonly reader: WorkerClient;
+  private readonly indexer: WorkerClient;
+  private discarding: Promise<void> | undefined;
+  private isClosed = false;
+
+  constructor(
+    workerDir: string,
+    private readonly dataDir: string,
+  ) {
+    const onExit = (): void => void this.generation++;
+    this.reader = new WorkerClient(path.join(workerDir, 'query-worker.js'), dataDir, onExit);
+    this.indexer = new WorkerClient(path.join(workerDir, 'index-worker.js'), dataDir, onExit);
+  }
+
+  readonly query: WorkerCall<QueryApi> = (name, input) => this.call(this.reader, name, input) as never;
+  readonly index: WorkerCall<IndexApi> = (name, input) => this.call(this.indexer, name, input) as never;
+
+  /** Lets the thread load while the main thread lists folders. */
+  warmUp(): void {
+    this.reader.start();
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.discarding?.catch(() => {});
+    await Promise.all([this.reader.stop(), this.indexer.stop()]);
+  }
+
+  private async call(client: WorkerClient, name: string, input: unknown, mayRetry = true): Promise<unknown> {
+    if (this.discarding) await this.discarding;
+    if (this.isClosed) throw new AppError('error', 'The app is closing.', 'Start it again.');
+    try {
+      return await client.call(name, input);
+    } catch (error) {
+      if (!mayRetry || !(this.discarding || saysCorrupt(toProblem(error).detail))) throw error;
+      this.discarding ??= this.discardCache().finally(() => {
+        this.discarding = undefined;
+      });
+      return this.call(client, name, input, false);
+    }
+  }
+
+  /** It is only a cache: everything in it comes back from the transcripts. */
+  private async discardCache(): Promise<void> {
+    await Promise.all([this.indexer.stop(), this.reader.call('closeCache', null).catch(() => {})]);
+    await withLock(this.dataDir, INDEX_LOCK, async () => {
+      for (const suffix of ['', '-wal', '-shm']) fs.rmSync(cacheFileIn(this.dataDir) + suffix, { force: true });
+    });
+    this.generation++;
+    this.onCacheLost();
+  }
+}

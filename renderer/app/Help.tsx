@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../ui/Dialog';
+import { MOD_KEY } from '../ui/shortcuts';
+import { useApp } from './store';
+
+const SHORTCUTS: [keys: string, does: string][] = [
+  [`${MOD_KEY}K`, 'Search every conversation, or type the name of a screen'],
+  [`${MOD_KEY}F`, 'Find in this conversation'],
+  ['↓ ↑ or j k', 'Next and previous session, in the list'],
+  [`Space, Shift+↓, ${MOD_KEY}A`, 'Select sessions, in the list'],
+  ['n p', 'Next and previous prompt'],
+  ['e, Shift+E', 'Next and previous error'],
+  ['o', 'Outline'],
+  ['s', 'Star'],
+  ['?', 'This list'],
+];
+
+export function Help(): ReactNode {
+  if (!useApp((state) => state.showsHelp)) return null;
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={() => useApp.setState({ showsHelp: false })}>
+      <div className="page-body">
+        <dl className="card">
+          {SHORTCUTS.map(([keys, does]) => (
+            <div key={keys} className="card-row">
+              <dt className="grow">{does}</dt>
+              <dd>
+                <kbd>{keys}</kbd>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </Dialog>
+  );
+}

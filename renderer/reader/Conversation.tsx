@@ -1,0 +1,120 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown } from 'lucide-react';
+import {
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+} from 'react';
+import { comparePositions, type Position } from '../../shared/conversation';
+import { Button } from '../ui/Button';
+import { useHighlight } from './highlight';
+import { RowView } from './RowView';
+import { assembleRows, holds, type Row } from './rows';
+import { extend, type ReaderState, showWindow, useReader } from './store';
+
+const LOAD_WITHIN_ROWS = 6;
+const TRIM_ABOVE_ROWS = 300;
+const NEAR_END_PX = 60;
+
+export interface ConversationHandle {
+  /** Where the reader is: the place last jumped to while that is in view, or else the top row. */
+  position(): Position | undefined;
+}
+
+function estimate(row: Row): number {
+  const isProse = row.kind === 'block' && (row.block.kind === 'reply' || row.block.kind === 'prompt');
+  return isProse ? 50 + Math.ceil(row.block.text.length / 55) * 22 : 27;
+}
+
+export function Conversation({
+  window,
+  ref,
+}: {
+  window: NonNullable<ReaderState['window']>;
+  ref: Ref<ConversationHandle>;
+}): ReactNode {
+  const { outline, flipped, focus, terms, isUnfolding } = useReader();
+  const { blocks, before, isAtEnd, isFollowing } = window;
+  const rows = useMemo(
+    () => assembleRows(blocks, outline, before === null, flipped, focus),
+    [blocks, outline, before, flipped, focus],
+  );
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => estimate(rows[index] as Row),
+    getItemKey: useCallback((index: number) => (rows[index] as Row).key, [rows]),
+    // Starting at the end spares drawing the first rows only to scroll away from them.
+    initialOffset: () => (focus ? 0 : rows.reduce((height, row) => height + estimate(row), 0)),
+    anchorTo: 'end',
+    followOnAppend: isFollowing,
+    scrollEndThreshold: isUnfolding ? -Infinity : NEAR_END_PX,
+    overscan: 3,
+    scrollPaddingStart: 70,
+    paddingStart: 14,
+    paddingEnd: 28,
+  });
+  const items = virtualizer.getVirtualItems();
+  const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
+  useHighlight(scroller, terms, focus);
+
+  useImperativeHandle(ref, () => ({
+    position() {
+      const inView = rows.slice(virtualizer.range?.startIndex, (virtualizer.range?.endIndex ?? 0) + 1);
+      return focus && inView.some((row) => holds(row, focus)) ? focus : inView[0]?.at;
+    },
+  }));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only a jump scrolls, never a change of rows
+  useLayoutEffect(() => {
+    const exact = rows.findIndex((row) => holds(row, focus));
+    const index = exact >= 0 ? exact : rows.findIndex(({ at }) => focus && comparePositions(at, focus) >= 0);
+    if (index >= 0) virtualizer.scrollToIndex(index, { align: 'start' });
+    else virtualizer.scrollToEnd();
+  }, [focus]);
+
+  useEffect(() => {
+    const mayTrim = rows.length > TRIM_ABOVE_ROWS;
+    if (before && first < LOAD_WITHIN_ROWS) void extend('before', mayTrim);
+    if (!isAtEnd && last >= rows.length - LOAD_WITHIN_ROWS) void extend('after', mayTrim);
+  }, [rows, before, isAtEnd, first, last]);
+
+  return (
+    <div className="conversation-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <section ref={scroller} className="conversation" aria-label="Conversation" tabIndex={0}>
+        <div className="conversation-column" style={{ height: virtualizer.getTotalSize() }}>
+          {items.map(({ key, index, start }) => {
+            const row = rows[index] as Row;
+            return (
+              <div
+                key={key}
+                ref={virtualizer.measureElement}
+                className="conversation-row"
+                style={{ top: start }}
+                data-index={index}
+                data-rewound={row.isRewound && row.kind !== 'rewound'}
+                data-focus={holds(row, focus)}
+              >
+                <RowView row={row} />
+              </div>
+            );
+          })}
+        </div>
+      </section>
+      {(!isAtEnd || last < rows.length - 1) && (
+        <div className="to-latest">
+          <Button icon={ArrowDown} onClick={() => (isAtEnd ? virtualizer.scrollToEnd() : showWindow(null))}>
+            Latest
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}

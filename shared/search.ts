@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { BlockKind, BlockRef } from './conversation';
+import type { Problem } from './errors';
+import type { SessionView } from './library';
+import { isWithin } from './paths';
+
+export const MAX_QUERY_LENGTH = 1000;
+
+export const filtersSchema = z.object({
+  /** Profile ids; a session passes with a record in any of them. */
+  profiles: z.array(z.string()).optional(),
+  /** A project, or with `subfolders` any folder that holds projects. */
+  project: z.string().optional(),
+  subfolders: z.boolean().optional(),
+  origin: z.enum(['desktop', 'terminal', 'cowork']).optional(),
+  archived: z.boolean().optional(),
+  starred: z.boolean().optional(),
+  /** On the last activity, in epoch milliseconds; `until` is exclusive. */
+  since: z.number().optional(),
+  until: z.number().optional(),
+});
+export type Filters = z.infer<typeof filtersSchema>;
+
+function isInProject({ project, cwd }: SessionView, { project: wanted, subfolders }: Filters): boolean {
+  if (wanted === undefined || project === wanted) return true;
+  return subfolders === true && [project, cwd].some((dir) => dir !== null && isWithin(dir, wanted));
+}
+
+/** The list and the search share this, so that they never disagree. */
+export function passes(session: SessionView, filters: Filters): boolean {
+  const { profiles, origin, archived, starred, since = -Infinity, until = Infinity } = filters;
+  return (
+    (!profiles || session.records.some(({ profileId }) => profiles.includes(profileId))) &&
+    (origin === undefined || session.origin === origin) &&
+    (archived === undefined || session.archived === archived) &&
+    (starred === undefined || session.starred === starred) &&
+    session.lastActivity >= since &&
+    session.lastActivity < until &&
+    isInProject(session, filters)
+  );
+}
+
+export interface Snippet {
+  text: string;
+  /** Start and end of each match in `text`. */
+  marks: [number, number][];
+}
+
+export interface Hit {
+  session: string;
+  snippet: Snippet;
+  /** Null when only the title matches. */
+  at: (BlockRef & { agent?: string; kind: BlockKind }) | null;
+}
+
+export interface SearchResult {
+  total: number;
+  /** `total` includes sessions whose tool output has the words, and was not checked for the punctuation. */
+  isEstimate: boolean;
+  hits: Hit[];
+}
+
+export type IndexState =
+  { state: 'ready' } | { state: 'building'; fraction: number } | { state: 'failed'; problem: Problem };
+
+export interface Tokens {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+export type UsageGroup = Tokens & { key: string };
+
+export interface Usage {
+  totals: Tokens;
+  /** Local days, oldest first. */
+  day: UsageGroup[];
+  /** The largest first. */
+  project: UsageGroup[];
+  model: UsageGroup[];
+}
+
+export const allTokens = ({ input, output, cacheRead, cacheWrite }: Tokens): number =>
+  input + output + cacheRead + cacheWrite;
+
+/** `YYYY-MM-DD` in the local time zone. */
+export function localDay(time: number): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
