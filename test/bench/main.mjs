@@ -1,11 +1,26 @@
+import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchHugeFile, benchScale } from './extremes.mjs';
+import { benchLibrary } from './library.mjs';
 import { Report } from './report.mjs';
 import { benchTransfer } from './transfer.mjs';
 
-const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
-const report = new Report();
+const { values } = parseArgs({
+  options: { check: { type: 'boolean' }, corpus: { type: 'string' }, only: { type: 'string', multiple: true } },
+});
 
-await benchTransfer(report);
+const PARTS = {
+  transfer: benchTransfer,
+  library: (report) => benchLibrary(report, values.corpus && path.resolve(values.corpus)),
+  huge: benchHugeFile,
+  scale: benchScale,
+};
+
+const report = new Report();
+for (const name of values.only ?? Object.keys(PARTS)) {
+  if (!PARTS[name]) throw new Error(`--only takes ${Object.keys(PARTS).join(', ')}.`);
+  await PARTS[name](report);
+}
 
 console.log(report.missed.length === 0 ? '\nEvery target holds.' : `\nMissed: ${report.missed.join('; ')}`);
 if (values.check && report.missed.length > 0) process.exitCode = 1;
