@@ -59,6 +59,7 @@ export const backend = nodeBundle(
     main: 'electron/main.ts',
     cli: 'electron/cli/main.ts',
     'query-worker': 'electron/core/workers/query-worker.ts',
+    'extract-worker': 'electron/core/workers/extract-worker.ts',
     'index-worker': 'electron/core/workers/index-worker.ts',
   },
   'es',

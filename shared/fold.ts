@@ -66,3 +66,14 @@ export function termsOf(query: string): string[] {
   const parts = [...query.matchAll(/["“]([^"“”]+)["”](?=\s|$)|\S+/g)];
   return unique(parts.map(([whole, phrase]) => fold(phrase ?? whole).trim()).filter(Boolean)).slice(0, MAX_TERMS);
 }
+
+const patterns = new WeakMap<string[], RegExp>();
+
+/** Where one of the terms starts. Most text has them but for case, and then need not be folded. */
+export function firstMatch(text: string, terms: string[]): number | undefined {
+  if (terms.length === 0) return undefined;
+  const pattern =
+    patterns.get(terms) ?? new RegExp(terms.map((term) => term.replace(/[^\w\u0080-\uffff]/g, '\\$&')).join('|'), 'i');
+  patterns.set(terms, pattern);
+  return pattern.exec(text)?.index ?? findTerms(text, terms, 1)[0]?.[0];
+}

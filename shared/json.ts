@@ -17,8 +17,10 @@ export const textOf = (value: unknown): string | null => (typeof value === 'stri
 export const textsOf = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item): item is string => textOf(item) !== null) : [];
 
+const LATEST_DATE = 8.64e15;
+
 /** Epoch milliseconds from a number, a numeric string or an ISO date. */
 export function timeOf(value: unknown): number | null {
-  const time = typeof value === 'string' ? Number(value) || Date.parse(value) : value;
-  return typeof time === 'number' && time > 0 && !Number.isNaN(new Date(time).getTime()) ? time : null;
+  const time = typeof value === 'string' ? (value[4] !== '-' && Number(value)) || Date.parse(value) : value;
+  return typeof time === 'number' && time > 0 && time <= LATEST_DATE ? time : null;
 }

@@ -13,8 +13,8 @@ import type { LibraryWatcher } from './library/watcher';
 import { repeat } from './repeat';
 import { Workers } from './workers/workers';
 
-const ACTIVITY_POLL_MS = 2000;
-const HISTORY_POLL_MS = 700;
+const ACTIVITY_POLL_MS = 2500;
+const HISTORY_POLL_MS = 1000;
 
 /** The long-lived parts that the handlers share, for one set of data. */
 export interface Services {

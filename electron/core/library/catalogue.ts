@@ -1,4 +1,5 @@
 import type { FileSummary } from '../cache/summaries';
+import type { FileRef } from '../files/read';
 import type { TranscriptFile } from '../transcripts/files';
 import type { Workers } from '../workers/workers';
 import { allTranscriptFiles, type Library } from './model';
@@ -6,7 +7,7 @@ import type { LibraryStore } from './store';
 
 /** The newest few go first and alone, so that the list has rows at once. */
 const FIRST_BATCH = 60;
-const BATCH = 1000;
+const BATCH = 500;
 /** This little is read whole, and then no title is provisional. */
 const READ_WHOLE_BYTES = 16 << 20;
 
@@ -69,13 +70,7 @@ export class Catalogue {
         .filter(({ path, stamp }) => this.entries.get(path)?.stamp !== stamp)
         .sort((a, b) => b.mtime - a.mtime);
       const readWhole = !this.upToDateWith && stale.reduce((sum, { size }) => sum + size, 0) <= READ_WHOLE_BYTES;
-      const batches = [stale.slice(0, FIRST_BATCH)];
-      for (let at = FIRST_BATCH; at < stale.length; at += BATCH) batches.push(stale.slice(at, at + BATCH));
-      for (const batch of batches.filter(({ length }) => length > 0)) {
-        const reading = this.read(batch, readWhole);
-        this.firstBatch ??= reading.catch(() => {});
-        await reading;
-      }
+      await this.readAll(stale, readWhole);
       if (this.entries.size > files.length) {
         const present = new Set(files.map(({ path }) => path));
         for (const path of this.entries.keys()) if (!present.has(path)) this.entries.delete(path);
@@ -86,11 +81,26 @@ export class Catalogue {
     }
   }
 
-  private async read(files: Pick<TranscriptFile, 'path' | 'stamp'>[], readWhole: boolean): Promise<void> {
-    const summaries = await this.workers.query('summarise', {
-      files: files.map(({ path, stamp }) => ({ path, stamp })),
-      readWhole,
-    });
+  private async readAll(files: TranscriptFile[], readWhole: boolean): Promise<void> {
+    if (files.length === 0) return;
+    const first = this.read(files.slice(0, FIRST_BATCH), readWhole);
+    this.firstBatch ??= first.catch(() => {});
+    let next = FIRST_BATCH;
+    const drain = async (onIndexer: boolean): Promise<void> => {
+      while (next < files.length) {
+        next += BATCH;
+        await this.read(files.slice(next - BATCH, next), readWhole, onIndexer);
+      }
+    };
+    // Two at a time, so that no thread waits for the other. With no cache to build on, the indexer takes one lane.
+    await Promise.all([first.then(() => drain(false)), drain(!readWhole && !this.workers.hasCache)]);
+  }
+
+  private async read(files: FileRef[], readWhole: boolean, onIndexer = false): Promise<void> {
+    const refs = files.map(({ path, stamp }) => ({ path, stamp }));
+    const summaries = await (onIndexer
+      ? this.workers.index('glance', refs)
+      : this.workers.query('summarise', { files: refs, readWhole }));
     for (const [index, { path, stamp }] of files.entries())
       this.entries.set(path, { stamp, summary: summaries[index] ?? {} });
     this.revision++;

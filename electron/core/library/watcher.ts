@@ -15,7 +15,8 @@ import { projectsDirOf } from '../transcripts/files';
 import type { Library } from './model';
 import type { LibraryStore } from './store';
 
-const HEARTBEAT_MS = 400;
+const HEARTBEAT_MS = 500;
+const FULL_BEAT_EVERY = 10;
 const HEAD_START_MS = 400;
 const GATHER_MS = 40;
 /** Polling rests this many times as long as it works, so a huge library does not keep a core busy. */
@@ -48,6 +49,8 @@ function mattersInCowork([, , , hidden = '.claude', projects = 'projects', ...re
 const hasUnreadable = ({ problems }: Library, dir: string): boolean =>
   problems.some(({ message }) => message.startsWith(`Could not read ${dir}`));
 
+const stampsOf = (files: string[]): string => files.map((file) => refOf(file)?.stamp).join();
+
 function explain(error: unknown): string {
   const code = errnoOf(error);
   if (code === 'ENOSPC' || code === 'EMFILE') return 'The system has run out of file watchers.';
@@ -65,7 +68,10 @@ export class LibraryWatcher {
   private readonly running: Promise<void>;
   private touched = new Set<string>();
   private gathering: NodeJS.Timeout | undefined;
-  private lastOutline = '';
+  /** Paths whose change means that roots, trees or the account may have changed. */
+  private sentinels: string[] = [];
+  private lastStamps = '';
+  private beats = 0;
   private nextPollAt = 0;
   private isResting = false;
 
@@ -102,16 +108,25 @@ export class LibraryWatcher {
 
   private async beat(): Promise<void> {
     if (this.isResting) return;
+    // Most beats are a few stats that show nothing new.
+    const isRoutine = ++this.beats % FULL_BEAT_EVERY !== 0 && this.watched.size > 0;
+    if (!isRoutine || stampsOf(this.sentinels) !== this.lastStamps) await this.lookAround();
+    await this.poll();
+  }
+
+  private async lookAround(): Promise<void> {
     const places = findPlaces(this.context, readSettings(this.context.dataDir).settings.folders);
-    await this.follow([
+    const trees = [
       ...places.roots.map((root) => ({ dir: sessionsDirOf(root), matters: downTo(3) })),
       ...places.roots.map((root) => ({ dir: path.join(root.dir, COWORK_FOLDER), matters: mattersInCowork })),
       ...places.claudeCodeDirs.map((dir) => ({ dir: projectsDirOf(dir), matters: downTo(2) })),
-    ]);
-    const outline = JSON.stringify([places, [...this.watched.keys()], this.smallFiles(places).map(refOf)]);
-    if (outline !== this.lastOutline) await this.store.refresh(() => false);
-    this.lastOutline = outline;
-    await this.poll();
+    ];
+    this.sentinels = [...places.searched, ...trees.map(({ dir }) => dir), ...this.smallFiles(places)];
+    const stamps = stampsOf(this.sentinels);
+    const hasChanged = stamps !== this.lastStamps;
+    this.lastStamps = stamps;
+    await this.follow(trees);
+    if (hasChanged) await this.store.refresh(() => false);
   }
 
   private smallFiles({ roots, claudeCodeDirs }: Places): string[] {
@@ -164,6 +179,7 @@ export class LibraryWatcher {
       .on('ready', () => this.touch(dir))
       .on('error', (error) => {
         entry.failure ??= explain(error);
+        this.report();
         // Closing drops the listeners, and an error that follows must not be unhandled.
         void watcher.close();
         watcher.on('error', () => {});
@@ -189,7 +205,8 @@ export class LibraryWatcher {
       .map(([dir]) => dir);
     const start = performance.now();
     if (polled.length === 0 || start < this.nextPollAt) return;
-    await this.store.refresh((folder) => polled.some((dir) => isWithin(folder, dir)));
+    const after = await this.store.refresh((folder) => polled.some((dir) => isWithin(folder, dir)));
+    if (after.problems.length !== library.problems.length) await this.lookAround();
     this.nextPollAt = performance.now() + (performance.now() - start) * POLL_REST;
   }
 

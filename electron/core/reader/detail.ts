@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { BlockDetail, BlockRef, Hunk, Position, TextSlice } from '../../../shared/conversation';
 import { AppError } from '../../../shared/errors';
-import { findTerms } from '../../../shared/fold';
+import { firstMatch } from '../../../shared/fold';
 import { isObject, type JsonObject } from '../../../shared/json';
 import { fileError } from '../files/errors';
 import { realPathOf } from '../files/read';
@@ -24,7 +24,7 @@ export interface SliceRequest {
 }
 
 function sliceOf(text: string, { start, around = [] }: SliceRequest): TextSlice {
-  const match = start === undefined && text.length > SLICE_LENGTH ? (findTerms(text, around, 1)[0]?.[0] ?? 0) : 0;
+  const match = start === undefined && text.length > SLICE_LENGTH ? (firstMatch(text, around) ?? 0) : 0;
   const from = start ?? (match > SLICE_LENGTH - CONTEXT_BEFORE_MATCH ? match - CONTEXT_BEFORE_MATCH : 0);
   const end = Math.min(text.length, from + SLICE_LENGTH);
   return { text: text.slice(from, end), start: from, end, total: text.length };

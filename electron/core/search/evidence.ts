@@ -1,10 +1,10 @@
-import { findTerms } from '../../../shared/fold';
+import { firstMatch } from '../../../shared/fold';
 import type { Hit } from '../../../shared/search';
 import { type Database, IDS_PER_FILE, type Statement } from '../cache/database';
 import { inlineAgentId } from '../reader/thread';
 import { blocksOf, searchableText } from '../transcripts/blocks';
 import { agentIdOf } from '../transcripts/files';
-import { readLines } from '../transcripts/lines';
+import { skimLines } from '../transcripts/lines';
 import { type FileSource, openFileSource } from '../transcripts/source';
 import type { CachedFile, KnownSession } from './lookup';
 import { snippetAt } from './snippet';
@@ -27,16 +27,16 @@ export class Evidence {
     let source: FileSource | undefined;
     try {
       source = openFileSource(path);
-      const [line] = offset === undefined ? [] : readLines(source, offset);
+      const [line] = offset === undefined ? [] : skimLines(source, offset);
       for (const [index, block] of (line ? blocksOf(line) : []).entries()) {
         const text = searchableText(block);
-        const [match] = findTerms(text, wanted, 1);
-        if (!line || !match) continue;
+        const match = firstMatch(text, wanted);
+        if (!line || match === undefined) continue;
         const part = session.files.transcripts.indexOf(path);
         const inline = line.entry?.isSidechain === true ? inlineAgentId(part, line.offset) : undefined;
         const agent = part < 0 ? agentIdOf(path) : inline;
         const at = { part: agent ? 0 : part, offset: line.offset, index, kind: block.kind, agent };
-        return { session: session.view.id, snippet: snippetAt(text, match[0], marked), at };
+        return { session: session.view.id, snippet: snippetAt(text, match, marked), at };
       }
       return null;
     } catch {

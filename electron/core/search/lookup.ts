@@ -28,6 +28,7 @@ export class Lookup {
   private readonly sessionsByTop: Map<string, KnownSession[]>;
   private readonly files = new Map<number, CachedFile>();
   private lastId = 0;
+  private readFrom: Database | undefined;
 
   constructor({ sessions, tops }: KnownLibrary) {
     this.sessions = sessions.map(({ view, files }) => ({ view, files, foldedTitle: fold(view.title ?? '') }));
@@ -40,6 +41,11 @@ export class Lookup {
 
   /** Ids only ever grow, so only the new rows are read. */
   filesIn(database: Database): Map<number, CachedFile> {
+    if (database !== this.readFrom) {
+      // A rebuilt cache numbers its files afresh.
+      this.files.clear();
+      [this.lastId, this.readFrom] = [0, database];
+    }
     const rows = database
       .prepare("SELECT id, path, top, summary ->> 'cwd' AS cwd FROM files WHERE id > ? ORDER BY id")
       .all(this.lastId);
@@ -49,10 +55,5 @@ export class Lookup {
       this.lastId = id;
     }
     return this.files;
-  }
-
-  forgetFiles(): void {
-    this.files.clear();
-    this.lastId = 0;
   }
 }

@@ -42,7 +42,8 @@ export function postingsOf(database: Database, term: string): Postings {
   const words = wordsOf(term);
   const last = words.at(-1) ?? '';
   // One or two letters would be the prefix of nearly everything, so they match as a whole word.
-  const isPrefix = term.endsWith(last) && (last.length >= TRIGRAM || words.length > 1);
+  // A quoted phrase has been typed to its end.
+  const isPrefix = term.endsWith(last) && !term.includes(' ') && (last.length >= TRIGRAM || words.length > 1);
   return {
     prose: length >= TRIGRAM ? matching(database, 'prose', quoted(term)) : matchingShort(database, term),
     tools: words.length > 0 ? matching(database, 'tools', quoted(words.join(' ')) + (isPrefix ? '*' : '')) : [],

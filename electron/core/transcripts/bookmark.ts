@@ -8,23 +8,31 @@ export interface Bookmark {
   offset: number;
   size: number;
   mtime: number;
-  fingerprint: string;
+  inode: number;
+  /** A hash of the first bytes, and of those just before `offset`. */
+  samples: string;
 }
 
-function fingerprintOf(source: FileSource, offset: number): string {
+function samplesOf(source: FileSource, offset: number): string {
   const length = Math.min(SAMPLE_BYTES, offset);
-  const hash = createHash('sha1')
+  return createHash('sha1')
     .update(source.read(0, length))
-    .update(source.read(offset - length, length));
-  return `${source.stats.ino}:${hash.digest('base64')}`;
+    .update(source.read(offset - length, length))
+    .digest('base64');
 }
 
 export function bookmarkAt(source: FileSource, offset: number): Bookmark {
-  return { offset, size: source.size, mtime: source.stats.mtimeMs, fingerprint: fingerprintOf(source, offset) };
+  return {
+    offset,
+    size: source.size,
+    mtime: source.stats.mtimeMs,
+    inode: source.stats.ino,
+    samples: samplesOf(source, offset),
+  };
 }
 
 /** A file that was written without growing has changed somewhere that the samples may not cover. */
-export function onlyGrewSince(source: FileSource, { offset, size, mtime, fingerprint }: Bookmark): boolean {
+export function onlyGrewSince(source: FileSource, { offset, size, mtime, inode, samples }: Bookmark): boolean {
   if (source.size < size || (source.size === size && source.stats.mtimeMs !== mtime)) return false;
-  return fingerprintOf(source, offset) === fingerprint;
+  return source.stats.ino === inode && samplesOf(source, offset) === samples;
 }

@@ -112,3 +112,29 @@ export function* readLines(source: Source, start = 0, stop = source.size): Gener
     if (!line.isUnfinished) yield line;
   }
 }
+
+const DETAILS_KEY = Buffer.from(',"toolUseResult":');
+const NEXT_ENTRY = Buffer.from('{"parentUuid"');
+const WORTH_SKIMMING_BYTES = 2048;
+
+/**
+ * Parses a line up to its `toolUseResult`, a second copy of the tool's output that is a third of all bytes.
+ * Inside a string those quotes would be escaped, and inside a nested object the cut would not parse.
+ */
+export function skimLine(source: Source, raw: RawLine): Line {
+  const { bytes, offset, end } = raw;
+  const cut = bytes && raw.hasNewline && bytes.length > WORTH_SKIMMING_BYTES ? bytes.indexOf(DETAILS_KEY) : -1;
+  // A torn line has no closing brace, or runs into the next entry.
+  const isWhole = bytes && cut > 0 && bytes.subarray(-3).includes('}') && !bytes.includes(NEXT_ENTRY, cut);
+  const entry = isWhole ? parseObject(`${textOfLine(source, bytes.subarray(0, cut))}}`) : null;
+  const hasAllWeNeed = entry && ['type', 'message', 'uuid', 'timestamp', 'isSidechain'].every((key) => key in entry);
+  return hasAllWeNeed ? { offset, end, entry, damage: null, isUnfinished: false } : parseLine(source, raw);
+}
+
+/** For passes that need what was said, and not the tools' structured results. */
+export function* skimLines(source: Source, start = 0): Generator<Line> {
+  for (const raw of rawLines(source, start)) {
+    const line = skimLine(source, raw);
+    if (!line.isUnfinished) yield line;
+  }
+}

@@ -1,11 +1,11 @@
 import { textOf, timeOf } from '../../../shared/json';
 import { type Block, blocksOf } from './blocks';
-import { type Line, lineStartAt, parseLine, rawLines, readLines } from './lines';
+import { type Line, lineStartAt, rawLines, skimLine, skimLines } from './lines';
 import type { Source } from './source';
 import { asTitle, isRealTitle } from './typed-text';
 
 const HEAD_BYTES = 512 << 10;
-const TAIL_BYTES = [12 << 10, 256 << 10];
+const TAIL_BYTES = [6 << 10, 256 << 10];
 
 /** What the list needs of a transcript. It is built line by line, so an append only continues it. */
 export interface Summary {
@@ -57,7 +57,7 @@ function addTail(summary: Summary, source: Source, start: number): boolean {
   // Only the last message and the title lines are worth parsing.
   for (const raw of raws.reverse()) {
     if (hasMessage && (raw.end - raw.offset > 2000 || !raw.bytes?.includes('-title"'))) continue;
-    const line = parseLine(source, raw);
+    const line = skimLine(source, raw);
     if (!line.isUnfinished) lines.unshift(line);
     hasMessage ||= line.entry?.type === 'user' || line.entry?.type === 'assistant';
   }
@@ -70,7 +70,7 @@ function addTail(summary: Summary, source: Source, start: number): boolean {
 export function glanceAt(source: Source): Summary {
   const summary: Summary = {};
   let headEnd = 0;
-  for (const line of readLines(source)) {
+  for (const line of skimLines(source)) {
     addToSummary(summary, line);
     headEnd = line.end;
     if ((summary.firstPrompt && summary.cwd) || headEnd > HEAD_BYTES) break;

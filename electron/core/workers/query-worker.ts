@@ -1,59 +1,30 @@
 import { workerData } from 'node:worker_threads';
-import { type Database, openForReading } from '../cache/database';
-import { saysCorrupt } from '../cache/location';
+import { CacheConnection } from '../cache/connection';
 import { summarise } from '../cache/summaries';
-import type { ExportRequest } from '../export/streams';
 import type { FileRef } from '../files/read';
-import { readDetail, readRawLine, readSpilled } from '../reader/detail';
-import { findInThread } from '../reader/find';
-import { outlineOf } from '../reader/outline';
-import { readPage } from '../reader/page';
-import { type KnownLibrary, Lookup } from '../search/lookup';
-import { type SearchRequest, search } from '../search/search';
-import { usageOf } from '../usage/usage';
+import type { queriesOn } from './queries';
 import { serveCalls } from './rpc';
 
-let database: Database | null = null;
-let lookup = new Lookup({ sessions: [], tops: [] });
+type Queries = ReturnType<typeof queriesOn>;
 
-function cache(): Database | null {
-  try {
-    database ??= openForReading(workerData);
-  } catch (error) {
-    // A corrupt cache is rebuilt by whoever hears of it. Any other trouble only means going without.
-    if (saysCorrupt(String(error))) throw error;
-  }
-  return database;
-}
+const cache = new CacheConnection(workerData);
 
-function closeCache(): void {
-  database?.close();
-  database = null;
-  lookup.forgetFiles();
-}
-
-// The Markdown libraries are slow to load, and only an export needs them.
-const exports = (): Promise<typeof import('../export/streams')> => import('../export/streams');
-
-const api = {
-  summarise: ({ files, readWhole }: { files: FileRef[]; readWhole: boolean }) => summarise(cache(), files, readWhole),
-  page: readPage,
-  outline: outlineOf,
-  detail: readDetail,
-  rawLine: readRawLine,
-  spilled: readSpilled,
-  find: findInThread,
-  setLibrary: (library: KnownLibrary) => {
-    lookup = new Lookup(library);
-  },
-  search: (request: SearchRequest) => search(cache(), lookup, request),
-  usage: ({ since }: { since?: number }) => usageOf(cache(), lookup, since),
-  startExport: async (request: ExportRequest) => (await exports()).startExport(request),
-  readExport: async (id: string) => (await exports()).readExport(id),
-  endExport: async (id: string) => (await exports()).endExport(id),
-  closeCache: (_input: null) => closeCache(),
+const own = {
+  summarise: ({ files, readWhole }: { files: FileRef[]; readWhole: boolean }) =>
+    summarise(cache.open(), files, readWhole),
+  closeCache: (_input: null) => cache.close(),
 };
 
-export type QueryApi = typeof api;
+export type QueryApi = typeof own & Queries;
 
-serveCalls(api, closeCache);
+// The list waits for this thread to start, so all that it does not need loads on first use.
+let queries: Promise<Queries> | undefined;
+
+serveCalls(
+  async (name) => {
+    if (name in own) return own;
+    queries ??= import('./queries').then((module) => module.queriesOn(cache));
+    return queries;
+  },
+  () => cache.close(),
+);

@@ -15,7 +15,7 @@ type Request = { id: number; name: string; input: unknown } | 'close';
 const LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 /** The worker's side. */
-export function serveCalls(api: WorkerApi, close: () => void): void {
+export function serveCalls(apiFor: (name: string) => WorkerApi | Promise<WorkerApi>, close: () => void): void {
   parentPort?.on('message', async (request: Request) => {
     if (request === 'close') {
       // A message is handled between statements, so unlike `terminate()` this never stops SQLite half-way.
@@ -24,7 +24,7 @@ export function serveCalls(api: WorkerApi, close: () => void): void {
     }
     let outcome: Outcome<unknown>;
     try {
-      outcome = { ok: true, value: await api[request.name]?.(request.input as never) };
+      outcome = { ok: true, value: await (await apiFor(request.name))[request.name]?.(request.input as never) };
     } catch (error) {
       outcome = { ok: false, problem: toProblem(error) };
     }

@@ -30,6 +30,10 @@ export class Workers {
   readonly query: WorkerCall<QueryApi> = (name, input) => this.call(this.reader, name, input) as never;
   readonly index: WorkerCall<IndexApi> = (name, input) => this.call(this.indexer, name, input) as never;
 
+  get hasCache(): boolean {
+    return fs.existsSync(cacheFileIn(this.dataDir));
+  }
+
   /** Lets the thread load while the main thread lists folders. */
   warmUp(): void {
     this.reader.start();

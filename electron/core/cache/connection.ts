@@ -1,0 +1,24 @@
+import { type Database, openForReading } from './database';
+import { saysCorrupt } from './location';
+
+/** A reader's connection, which comes and goes with the cache file. */
+export class CacheConnection {
+  private database: Database | null = null;
+
+  constructor(private readonly dataDir: string) {}
+
+  open(): Database | null {
+    try {
+      this.database ??= openForReading(this.dataDir);
+    } catch (error) {
+      // A corrupt cache is rebuilt by whoever hears of it. Any other trouble only means going without.
+      if (saysCorrupt(String(error))) throw error;
+    }
+    return this.database;
+  }
+
+  close(): void {
+    this.database?.close();
+    this.database = null;
+  }
+}

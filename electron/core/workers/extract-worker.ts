@@ -1,0 +1,7 @@
+import { extractBatch } from '../cache/extract';
+import { serveCalls } from './rpc';
+
+serveCalls(
+  () => ({ extractBatch }),
+  () => {},
+);
