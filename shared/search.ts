@@ -55,7 +55,7 @@ export interface Hit {
 
 export interface SearchResult {
   total: number;
-  /** `total` includes sessions whose tool output has the words, and was not checked for the punctuation. */
+  /** Tool text was not counted for a very common word, or not checked for punctuation, beyond the hits shown. */
   isEstimate: boolean;
   hits: Hit[];
 }

@@ -79,7 +79,12 @@ export async function startServices(
   );
   // Loaded on demand, so that a one-off command starts sooner.
   const watcher = watch
-    ? new (await import('./library/watcher')).LibraryWatcher(context, store, (state) => emit('watch.changed', state))
+    ? new (await import('./library/watcher')).LibraryWatcher(
+        context,
+        store,
+        (state) => emit('watch.changed', state),
+        catalogue.complete(),
+      )
     : null;
   const changes = new ChangeService(context, store, activity, emit, watcher);
   await changes.recoverIfFree().catch((error: unknown) => changes.recovery.problems.push(toProblem(error)));

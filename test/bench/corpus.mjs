@@ -30,10 +30,12 @@ const uuid = () => [8, 4, 4, 4, 12].map(hex).join('-');
 
 const words = [
   ...COMMON,
-  'database',
-  'migration',
+
   ...times(VOCABULARY, () => times(2 + below(3), () => pick(SYLLABLES)).join('')),
 ];
+
+// The benchmark's ordinary words: each in about a fifth of the sessions, as in real ones.
+words.splice(6000, 0, 'database', 'migration');
 
 /** Zipf's law: a word's frequency falls with its rank. */
 const word = () => words[Math.floor(words.length ** random()) - 1];

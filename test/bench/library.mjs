@@ -103,7 +103,8 @@ export async function benchLibrary(report, given) {
     await benchReader(report, server, machine, files);
     if (!hasProc) return;
     report.atMost('Backend memory while searching and reading', peakMegabytes(server), 'MB', 400);
-    await setTimeout(10_000);
+    // V8 tidies its heaps for a while after the last work.
+    await setTimeout(25_000);
     report.atMost('Idle CPU over 20 s', await idlePercent(server, 20), '%', 1);
   });
   await benchList(report, machine, false);

@@ -33,7 +33,7 @@ export async function search(
   if (query.trim() === '') throw new AppError('invalid_input', 'The query is empty.', 'Give some words to search for.');
   const profiles = profile === undefined ? undefined : [profile];
   const filters = { project, subfolders: true, profiles, since: periodOf(since).start, until: periodOf(until).end };
-  const { total, isEstimate, hits } = await call('search.run', { query, limit, filters, complete: true });
+  const { total, hits } = await call('search.run', { query, limit, filters, complete: true });
   const [sessions, overview] = await Promise.all([call('library.sessions'), call('library.overview')]);
   const byId = new Map(sessions.map((session) => [session.id, session]));
   const found = hits.flatMap((hit) => {
@@ -46,11 +46,11 @@ export async function search(
     matchedIn: at?.kind ?? 'title',
     subagent: at?.agent ?? null,
   }));
-  await output.result({ total, totalIsEstimate: isEstimate, hits: rows }, () => [
+  await output.result({ total, hits: rows }, () => [
     ...found.flatMap(({ session, snippet }) => [
       `${shortId(session.id)}  ${titleOf(session)}  (${folderName(session.project ?? session.origin)}, ${shortTime(session.lastActivity)})`,
       `          ${snippet.text}`,
     ]),
-    `${isEstimate ? 'About ' : ''}${plural(total, 'session')} found${total > found.length ? `; --limit shows more than these ${found.length}` : ''}.`,
+    `${plural(total, 'session')} found${total > found.length ? `; --limit shows more than these ${found.length}` : ''}.`,
   ]);
 }

@@ -9,7 +9,7 @@ import { CacheWriter } from './writer';
 
 /** Batches start small, so that the newest sessions can be searched at once, and grow for speed. */
 const FIRST_BATCH_BYTES = 4 << 20;
-const MAX_BATCH_BYTES = 32 << 20;
+const MAX_BATCH_BYTES = 16 << 20;
 const MAX_BATCH_FILES = 1000;
 
 interface Job {

@@ -18,19 +18,24 @@ export interface FileSummary extends Summary {
 
 interface Row {
   stamp: string | null;
-  bookmark: string;
-  summary: string;
-  linked_title: string | null;
+  bookmark: Bookmark;
+  summary: Summary;
+  linkedTitle: string | null;
 }
 
-function cached({ summary, linked_title }: Row): Summary {
-  const parsed: Summary = JSON.parse(summary);
-  if (linked_title) parsed.generatedTitle ??= linked_title;
-  return parsed;
+const ROWS = `
+  SELECT json_group_array(iif(files.id IS NULL, NULL, json_object(
+    'stamp', stamp, 'bookmark', json(bookmark), 'summary', json(summary), 'linkedTitle', linked_title
+  ))) AS rows
+  FROM json_each(?) AS wanted LEFT JOIN files ON files.path = wanted.value`;
+
+function cached({ summary, linkedTitle }: Row): Summary {
+  if (linkedTitle) summary.generatedTitle ??= linkedTitle;
+  return summary;
 }
 
 function fromFile(source: FileSource, row: Row | undefined, readWhole: boolean): FileSummary {
-  const bookmark: Bookmark | undefined = row && JSON.parse(row.bookmark);
+  const bookmark = row?.bookmark;
   const canContinue =
     row && bookmark && source.size - bookmark.offset < CATCH_UP_BYTES && onlyGrewSince(source, bookmark);
   if (!canContinue && !readWhole) return Object.assign(glanceAt(source), { isProvisional: true });
@@ -45,10 +50,12 @@ export async function summarise(
   files: FileRef[],
   readWhole: boolean,
 ): Promise<FileSummary[]> {
-  const lookUp = database?.prepare('SELECT stamp, bookmark, summary, linked_title FROM files WHERE path = ?');
+  // One JSON text is far cheaper to bring out of SQLite than a row for each file.
+  const found = database?.prepare(ROWS).get(JSON.stringify(files.map(({ path }) => path)));
+  const rows: (Row | null)[] = JSON.parse(found?.rows ?? '[]');
   const summaries: FileSummary[] = [];
-  for (const { path, stamp } of files) {
-    const row: Row | undefined = lookUp?.get(path);
+  for (const [index, { path, stamp }] of files.entries()) {
+    const row = rows[index] ?? undefined;
     const failed = (error: unknown): FileSummary =>
       isMissing(error) ? {} : { problem: fileError(error, 'read', path).problem };
     summaries.push(

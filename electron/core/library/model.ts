@@ -47,7 +47,10 @@ export interface Library extends Places {
 }
 
 export function allTranscriptFiles({ transcripts, looseAgents, cowork }: Library): TranscriptFile[] {
-  return [...transcripts.values(), looseAgents, ...cowork.map(({ files }) => files)].flat();
+  const all = [...looseAgents];
+  // Not `flat()`, which is ten times slower and runs at every change.
+  for (const files of [...transcripts.values(), ...cowork.map((task) => task.files)]) all.push(...files);
+  return all;
 }
 
 export function copiesIn(profiles: Profile[]): Copy[] {

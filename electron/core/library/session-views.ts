@@ -57,12 +57,11 @@ function listed(
   const cwd = record?.cwd ?? summaries.find((summary) => summary.cwd)?.cwd ?? null;
   // Opening a session refreshes its file's mtime, so that is the last resort.
   const lastActivity =
-    Math.max(record?.lastActivity ?? 0, ...summaries.map((summary) => summary.lastActivity ?? 0)) ||
+    summaries.reduce((latest, summary) => Math.max(latest, summary.lastActivity ?? 0), record?.lastActivity ?? 0) ||
     Math.round(current?.mtime ?? 0);
-  const ids = unique([
-    ...records.flatMap((one) => [one.id, ...one.transcriptIds]),
-    ...transcripts.map((file) => file.id),
-  ]);
+  const ids = record
+    ? unique([...records.flatMap((one) => [one.id, ...one.transcriptIds]), ...transcripts.map((file) => file.id)])
+    : [id];
   const view: SessionView = {
     id,
     origin,
@@ -140,7 +139,10 @@ export function listSessions(library: Library, summaryOf: SummaryOf): ListedSess
   const agentsBySession = groupBy(library.looseAgents, (file) => summaryOf(file)?.sessionId);
   const withAgents = (makings: Omit<Makings, 'looseAgents'>): Makings =>
     Object.assign(makings, {
-      looseAgents: unique(makings.transcripts.flatMap(({ id }) => agentsBySession.get(id) ?? [])),
+      looseAgents:
+        agentsBySession.size === 0
+          ? []
+          : unique(makings.transcripts.flatMap(({ id }) => agentsBySession.get(id) ?? [])),
     });
   const desktop = sessionsOf(library).map((session) => fromDesktop(library, session));
   const claimed = new Set(desktop.flatMap(({ transcripts }) => transcripts.map(({ id }) => id)));

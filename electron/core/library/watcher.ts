@@ -17,7 +17,7 @@ import type { LibraryStore } from './store';
 
 const HEARTBEAT_MS = 500;
 const FULL_BEAT_EVERY = 10;
-const HEAD_START_MS = 400;
+const HEAD_START_MS = 200;
 const GATHER_MS = 40;
 /** Polling rests this many times as long as it works, so a huge library does not keep a core busy. */
 const POLL_REST = 4;
@@ -79,10 +79,10 @@ export class LibraryWatcher {
     private readonly context: Context,
     private readonly store: LibraryStore,
     private readonly onState: (state: WatchState) => void,
+    listed: Promise<unknown>,
   ) {
     // The first screen goes first: a watcher's own scan would slow it down.
-    const firstRead = store
-      .current()
+    const firstRead = listed
       .then(() => delay(HEAD_START_MS, undefined, { signal: this.stopped.signal }))
       .catch(() => {});
     this.running = firstRead.then(() => repeat(HEARTBEAT_MS, this.stopped.signal, () => this.beat()));

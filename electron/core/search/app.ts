@@ -27,7 +27,9 @@ export function searchHandlers({
       const library = await store.current();
       const profiles = filters.profiles?.flatMap((selector) => requireProfiles(library, selector)).map(({ id }) => id);
       const project = filters.project && expandRecordedPath(context, filters.project);
-      return ask(complete, () => workers.query('search', { query, limit, filters: { ...filters, profiles, project } }));
+      return ask(complete, () =>
+        workers.query('search', { query, limit, exact: complete, filters: { ...filters, profiles, project } }),
+      );
     },
     'usage.get': ({ since, complete }) => ask(complete, () => workers.query('usage', { since })),
   };

@@ -15,8 +15,8 @@ export interface Candidate {
   session: KnownSession;
   /** In the order of the terms. */
   terms: TermMatches[];
-  /** Messages worth showing, the best first. */
-  best: number[];
+  /** Messages that have every term, the best first. */
+  together: number[];
   score: number;
 }
 
@@ -36,10 +36,20 @@ function spread(
   }
 }
 
+export function countSessions(ids: number[], files: Map<number, CachedFile>, among: Set<KnownSession>): number {
+  const found = new Set<KnownSession>();
+  spread(ids, files, (session) => void (among.has(session) && found.add(session)));
+  return found.size;
+}
+
+/** The ids that are in every list. Each list is in order. */
 function common(lists: number[][]): number[] {
   return lists.reduce((kept, list) => {
-    const present = kept.length > 0 ? new Set(list) : undefined;
-    return kept.filter((id) => present?.has(id));
+    let at = 0;
+    return kept.filter((id) => {
+      while (at < list.length && (list[at] as number) < id) at++;
+      return list[at] === id;
+    });
   });
 }
 
@@ -50,18 +60,17 @@ function scored(session: KnownSession, terms: TermMatches[], newest: number): Ca
   const inProse = common(terms.map(({ prose }) => prose));
   const inTools = inProse.length > 0 ? [] : common(terms.map(({ tools }) => tools));
   const prompt = inProse.find(isPrompt);
-  const together = prompt ? 5 : inProse.length > 0 ? 4 : inTools.length > 0 ? 1.5 : 0;
+  const closeness = prompt ? 5 : inProse.length > 0 ? 4 : inTools.length > 0 ? 1.5 : 0;
   const perTerm = terms.map(
     ({ inTitle, prose, tools }) =>
       (inTitle ? 8 : 0) + Math.min(2, Math.log1p(prose.length) * 0.6 + Math.log1p(tools.length) * 0.15),
   );
   const recency = 1 / (1 + (newest - session.view.lastActivity) / MONTH_MS);
-  const apart = terms.flatMap(({ prose, tools }) => prose[0] ?? tools[0] ?? []);
   return {
     session,
     terms,
-    best: [...(prompt ? [prompt] : []), ...inProse.slice(0, 2), ...inTools.slice(0, 2), ...apart],
-    score: together + perTerm.reduce((sum, value) => sum + value) / terms.length + recency,
+    together: prompt ? [prompt] : inProse.length > 0 ? inProse : inTools,
+    score: closeness + perTerm.reduce((sum, value) => sum + value) / terms.length + recency,
   };
 }
 

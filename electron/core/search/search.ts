@@ -3,19 +3,23 @@ import { type Filters, type Hit, passes, type SearchResult } from '../../../shar
 import type { Database } from '../cache/database';
 import { breathe, isOutOfBreath } from '../files/breathe';
 import { Evidence } from './evidence';
-import type { Lookup } from './lookup';
+import type { CachedFile, Lookup } from './lookup';
 import { type Postings, postingsOf } from './postings';
-import { type Candidate, rank } from './rank';
+import { type Candidate, countSessions, rank } from './rank';
 import { wordsOf } from './words';
 
 export interface SearchRequest {
   query: string;
   filters: Filters;
   limit: number;
+  /** Take the time to count every session that matches. */
+  exact: boolean;
 }
 
 /** Beyond the hits that are shown, this many more sessions are checked before the total becomes an estimate. */
 const EXTRA_CHECKS = 20;
+/** In this many messages. */
+const VERY_COMMON = 5000;
 
 function titleHit({ session: { view } }: Candidate, terms: string[]): Hit {
   const text = view.title ?? '';
@@ -47,12 +51,14 @@ function hitFor(evidence: Evidence, candidate: Candidate, terms: string[], posti
     firstHit(evidence, candidate, candidate.terms[index]?.tools ?? [], terms.slice(index, index + 1), terms),
   );
   if (proofs.includes(null)) return null;
+  const best = [
+    ...candidate.together.slice(0, 2),
+    ...candidate.terms.flatMap(({ prose, tools }) => prose[0] ?? tools[0] ?? []),
+  ];
   // In tool text a phrase matches as words in a row, whatever lies between them.
   const words = terms.flatMap(wordsOf);
   const shown =
-    proofs[0] ??
-    firstHit(evidence, candidate, candidate.best, terms, terms) ??
-    firstHit(evidence, candidate, candidate.best, words, words);
+    proofs[0] ?? firstHit(evidence, candidate, best, terms, terms) ?? firstHit(evidence, candidate, best, words, words);
   return shown ?? (candidate.terms.some(({ inTitle }) => inTitle) ? titleHit(candidate, terms) : null);
 }
 
@@ -60,22 +66,22 @@ function hitFor(evidence: Evidence, candidate: Candidate, terms: string[], posti
 export async function search(
   database: Database | null,
   lookup: Lookup,
-  { query, filters, limit }: SearchRequest,
+  { query, filters, limit, exact }: SearchRequest,
 ): Promise<SearchResult> {
   const terms = termsOf(query);
   if (terms.length === 0) return { total: 0, isEstimate: false, hits: [] };
-  const postings = database ? terms.map((term) => postingsOf(database, term)) : [];
-  const files = database ? lookup.filesIn(database) : new Map();
-  const candidates = rank(
-    lookup.sessions.filter(({ view }) => passes(view, filters)),
-    files,
-    terms,
-    postings,
-  );
+  const files = database ? lookup.filesIn(database) : new Map<number, CachedFile>();
+  const sessions = lookup.sessions.filter(({ view }) => passes(view, filters));
+  // A match in prose outranks any in tool text, so once prose fills the page, tools could only add to the total.
+  const fillsThePage = (ids: number[]): boolean =>
+    !exact && terms.length === 1 && ids.length > VERY_COMMON && countSessions(ids, files, new Set(sessions)) >= limit;
+  const postings = database ? terms.map((term) => postingsOf(database, term, fillsThePage)) : [];
+  const candidates = rank(sessions, files, terms, postings);
   const evidence = database && new Evidence(database, files);
 
-  const result: SearchResult = { total: 0, isEstimate: false, hits: [] };
-  let checksLeft = EXTRA_CHECKS;
+  const isEstimate = postings[0]?.toolsWereSkipped === true && candidates.length < sessions.length;
+  const result: SearchResult = { total: 0, isEstimate, hits: [] };
+  let checksLeft = exact ? Infinity : EXTRA_CHECKS;
   for (const candidate of candidates) {
     const isWanted = result.hits.length < limit;
     const isDoubtful = doubtful(candidate, postings).length > 0;

@@ -4,7 +4,7 @@ import { type Line, lineStartAt, rawLines, skimLine, skimLines } from './lines';
 import type { Source } from './source';
 import { asTitle, isRealTitle } from './typed-text';
 
-const HEAD_BYTES = 512 << 10;
+const HEAD_BYTES = 128 << 10;
 const TAIL_BYTES = [6 << 10, 256 << 10];
 
 /** What the list needs of a transcript. It is built line by line, so an append only continues it. */

@@ -11,8 +11,8 @@ export type WorkerCall<Api extends WorkerApi> = <Name extends keyof Api & string
 
 type Request = { id: number; name: string; input: unknown } | 'close';
 
-/** A small young generation: parsing makes garbage fast, and the default would hold 100 MB of it per worker. */
-const LIMITS = { maxYoungGenerationSizeMb: 12 };
+/** Parsing makes garbage fast, and V8 lets more of it pile up the higher its limits are. */
+const LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
 
 /** The worker's side. */
 export function serveCalls(apiFor: (name: string) => WorkerApi | Promise<WorkerApi>, close: () => void): void {
