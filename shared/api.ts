@@ -12,23 +12,13 @@ import {
   threadSchema,
 } from './conversation';
 import type { Outcome } from './errors';
-import type { Activity, Overview, RecordRow, SessionChanges, SessionView, WatchState } from './library';
+import type { Overview, RecordRow, SessionChanges, SessionView, WatchState } from './library';
+import { nothing, takes, text } from './method';
+import { type ResumeEvents, resumeMethods } from './resume-api';
 import { filtersSchema, type IndexState, MAX_QUERY_LENGTH, type SearchResult, type Usage } from './search';
 import { type FolderListing, type SettingsView, themeSchema } from './settings';
 import { type TransferPreview, transferRequestSchema } from './transfer';
 
-interface Method<Schema extends z.ZodType, Result> {
-  input: Schema;
-  /** Never set: it carries the type. */
-  result?: Result;
-}
-
-const takes = <Schema extends z.ZodType>(input: Schema) => ({
-  gives: <Result>(): Method<Schema, Result> => ({ input }),
-});
-
-const nothing = z.object({}).default({});
-const text = z.string().min(1);
 const query = text.max(MAX_QUERY_LENGTH);
 /** Where a slice of a long text begins. */
 const start = z.int().min(0).optional();
@@ -45,7 +35,6 @@ export const methods = {
   /** Fails with `not_found` when there is no Desktop data at all. */
   'library.profiles': takes(nothing).gives<Overview>(),
   'library.watchState': takes(nothing).gives<WatchState>(),
-  'activity.get': takes(nothing).gives<Activity>(),
 
   'conversation.page': takes(
     threadSchema.extend({
@@ -86,6 +75,8 @@ export const methods = {
   /** Interrupted changes that this start has settled. */
   'history.recovered': takes(nothing).gives<ReceiptSummary[]>(),
 
+  ...resumeMethods,
+
   'settings.get': takes(nothing).gives<SettingsView>(),
   'settings.setTheme': takes(z.object({ theme: themeSchema })).gives<null>(),
   'settings.addFolder': takes(z.object({ path: text })).gives<null>(),
@@ -101,12 +92,11 @@ export const methods = {
   'demo.canLeave': takes(nothing).gives<boolean>(),
 };
 
-export interface Events {
+export interface Events extends ResumeEvents {
   'library.changed': null;
   'sessions.changed': null;
   'index.changed': IndexState;
   'history.changed': null;
-  'activity.changed': Activity;
   'watch.changed': WatchState;
   'plan.progress': Progress;
   /** Another data set is behind the API now (the demo, or the way back): start over. */

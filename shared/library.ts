@@ -98,17 +98,4 @@ export interface Overview {
   problems: Problem[];
 }
 
-export type DesktopState = 'running' | 'stopped' | 'unknown';
-
-export interface LiveSession {
-  pid: number;
-  sessionId: string;
-  status: string;
-}
-
-export interface Activity {
-  desktop: DesktopState;
-  live: LiveSession[];
-}
-
 export type WatchState = { mode: 'events' } | { mode: 'polling'; reason: string };

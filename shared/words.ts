@@ -1,5 +1,6 @@
 import type { ReceiptSummary, UndoSkipReason } from './changes';
-import type { DesktopState, Platform } from './library';
+import type { Platform } from './library';
+import type { DesktopState } from './live';
 
 /** Not `Intl`, whose first use costs every command tens of milliseconds. */
 export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');

@@ -1,25 +1,18 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
 import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
 import { list } from './commands/list';
+import { addResumeCommands } from './commands/resume-commands';
 import { search } from './commands/search';
 import { allSessions, records } from './commands/sessions';
 import { transfer } from './commands/transfer';
 import { undo } from './commands/undo';
 import { usage } from './commands/usage';
+import { repeated, wholeNumber } from './flags';
 import type { Output } from './output';
 import { withSession } from './session';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-const wholeNumber =
-  (least: number, most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
-  };
 
 export function createProgram(output: Output): Command {
   const program = new Command('claude-sessions')
@@ -93,6 +86,8 @@ export function createProgram(output: Output): Command {
     .option('--undelete <id>', 'copy this session although the destination deleted it, repeatable', repeated)
     .option('--dry-run', 'show what would happen, and write nothing')
     .action((flags) => withSession(output, (session) => transfer(session, flags)));
+
+  addResumeCommands(program, output);
 
   program
     .command('history')

@@ -8,6 +8,7 @@ import type { Emit, Handlers, HandlersFor } from './handlers';
 import { libraryHandlers } from './library/app';
 import { migrationHandlers } from './migration/app';
 import { readerHandlers } from './reader/app';
+import { startResume } from './resume/app';
 import { searchHandlers } from './search/app';
 import { type ServiceOptions, startServices } from './services';
 import { settingsHandlers } from './settings/app';
@@ -33,7 +34,9 @@ interface DataSet {
 
 async function openData(context: Context, emit: Emit, options: ServiceOptions): Promise<DataSet> {
   const services = await startServices(context, emit, options);
+  const resume = startResume(services, emit);
   const handlers = {
+    ...resume.handlers,
     ...libraryHandlers(services),
     ...migrationHandlers(services),
     ...changeHandlers(services),
@@ -42,7 +45,7 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
     ...searchHandlers(services),
     ...exportHandlers(services),
   };
-  return { handlers, close: services.close };
+  return { handlers, close: () => resume.close().finally(services.close) };
 }
 
 async function openDemo(emit: Emit, options: ServiceOptions): Promise<DataSet> {

@@ -4,6 +4,7 @@ import { ExportDialog } from '../export/ExportDialog';
 import { HistoryScreen } from '../history/HistoryScreen';
 import { UndoDialog } from '../history/UndoDialog';
 import { MigrateScreen } from '../migrate/MigrateScreen';
+import { ResumeDialogs } from '../resume/ResumeDialogs';
 import { focusSearch } from '../sessions/SearchBar';
 import { SessionsScreen } from '../sessions/SessionsScreen';
 import { SettingsScreen } from '../settings/SettingsScreen';
@@ -53,6 +54,7 @@ export function App(): ReactNode {
       <StatusBar />
       <UndoDialog />
       <ExportDialog />
+      <ResumeDialogs />
       <Help />
       <FolderDialog />
     </div>

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
-import type { DesktopState, Overview } from '../../shared/library';
+import type { Overview } from '../../shared/library';
+import type { DesktopState } from '../../shared/live';
 import type { IndexState } from '../../shared/search';
 import { plural } from '../../shared/words';
+import { LiveStatus } from '../resume/LiveStatus';
 import { goTo, signedInProfile, useApp, useLoaded } from './store';
 
 const DESKTOP_WORDS: Record<DesktopState, string> = {
@@ -23,7 +25,7 @@ function indexWords(index: IndexState): string {
 
 export function StatusBar(): ReactNode {
   const { overview } = useLoaded();
-  const { desktop, live } = useApp((state) => state.activity);
+  const { desktop } = useApp((state) => state.activity);
   const index = useApp((state) => state.index);
   const watch = useApp((state) => state.watch);
   return (
@@ -33,7 +35,7 @@ export function StatusBar(): ReactNode {
         {DESKTOP_WORDS[desktop]}
       </span>
       <span className="clip">{accountWords(overview)}</span>
-      {live.length > 0 && <span>{plural(live.length, 'live session')}</span>}
+      <LiveStatus />
       <span className="grow" />
       {watch.mode === 'polling' && (
         <span className="warn clip" title={watch.reason}>

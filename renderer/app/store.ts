@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { ReceiptSummary } from '../../shared/changes';
 import { type Problem, toProblem } from '../../shared/errors';
-import type { Activity, Overview, ProfileView, SessionView, WatchState } from '../../shared/library';
+import type { Overview, ProfileView, SessionView, WatchState } from '../../shared/library';
+import type { Activity } from '../../shared/live';
 import type { IndexState } from '../../shared/search';
 import type { SettingsView } from '../../shared/settings';
 import { call, onEvent, useConnection } from '../host/api';

@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { MAX_QUERY_LENGTH } from '../../shared/search';
 import { goTo, useApp } from '../app/store';
+import { NewSessionButton } from '../resume/NewSessionButton';
 import { MOD_KEY } from '../ui/shortcuts';
 import { ActiveFilters, FilterMenu } from './FilterMenu';
 import { setQuery, useSessions } from './store';
@@ -59,6 +60,7 @@ export function SearchBar(): ReactNode {
           {query === '' && <kbd>{MOD_KEY}K</kbd>}
         </label>
         <FilterMenu />
+        <NewSessionButton />
       </div>
       <ActiveFilters />
       {run && (

@@ -6,6 +6,7 @@ import { folderName } from '../../shared/paths';
 import type { Hit, Snippet } from '../../shared/search';
 import { titleOf } from '../../shared/words';
 import { profileName, useIsLive, useLoaded } from '../app/store';
+import { LiveBadge } from '../resume/LiveBadge';
 import { shortDate, timeInPeriod } from '../ui/dates';
 
 export const isDamaged = (session: SessionView): boolean =>
@@ -25,14 +26,7 @@ function Marked({ text, marks }: Snippet): ReactNode {
 function Standing({ session }: { session: SessionView }): ReactNode {
   const { overview } = useLoaded();
   const isLive = useIsLive(session);
-  if (isLive) {
-    return (
-      <span className="row good">
-        <span className="dot" data-on="true" />
-        Live
-      </span>
-    );
-  }
+  if (isLive) return <LiveBadge session={session} />;
   if (session.origin !== 'desktop') return <span>{session.origin === 'cowork' ? 'Cowork' : 'Terminal'}</span>;
   const names = unique(session.records.map(({ profileId }) => profileName(overview, profileId)));
   const profiles = names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0];

@@ -1,7 +1,8 @@
 import type { Receipt } from '../../../shared/changes';
 import { groupBy } from '../../../shared/collections';
 import { AppError } from '../../../shared/errors';
-import type { DesktopState, Overview } from '../../../shared/library';
+import type { Overview } from '../../../shared/library';
+import type { DesktopState } from '../../../shared/live';
 import { folderName } from '../../../shared/paths';
 import { explainSkips, type SkipKind, skipKindOf } from '../../../shared/skips';
 import type { SkippedRecord, TransferInput, TransferPreview } from '../../../shared/transfer';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isPresent, unique } from '../../../shared/collections';
 import { AppError, toProblem } from '../../../shared/errors';
-import type { Activity } from '../../../shared/library';
+import type { Activity } from '../../../shared/live';
 import { isWithin } from '../../../shared/paths';
 import { plural } from '../../../shared/words';
 import type { Context } from '../context';

@@ -1,5 +1,6 @@
 import { AppError } from '../../../shared/errors';
-import type { Activity, Platform } from '../../../shared/library';
+import type { Platform } from '../../../shared/library';
+import type { Activity } from '../../../shared/live';
 import { HOW_TO_QUIT } from '../../../shared/words';
 import { type Group, needsDesktopQuit } from './plan';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { DesktopState } from '../../../shared/library';
+import type { DesktopState } from '../../../shared/live';
 import type { Context } from '../context';
 import { desktopStateFrom } from '../platform/desktop-process';
 import type { ProcessInfo } from '../platform/process-list';

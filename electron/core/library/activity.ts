@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Activity } from '../../../shared/library';
+import type { Activity } from '../../../shared/live';
 import type { Context } from '../context';
 import type { Places } from '../desktop/roots';
 import { desktopState } from '../desktop/running';

@@ -4,13 +4,7 @@ import { copiesIn, newestFirst, rowOf } from './model';
 import { overviewOf, requireDesktopData } from './overview';
 import { requireProfiles } from './select';
 
-export function libraryHandlers({
-  context,
-  store,
-  activity,
-  watcher,
-  sessions,
-}: Services): HandlersFor<'library' | 'activity'> {
+export function libraryHandlers({ context, store, watcher, sessions }: Services): HandlersFor<'library'> {
   return {
     'library.overview': async () => overviewOf(context, await store.current()),
     'library.profiles': async () => {
@@ -27,6 +21,5 @@ export function libraryHandlers({
       return profiles.flatMap((one) => copiesIn([one]).sort(newestFirst).map(rowOf));
     },
     'library.watchState': () => watcher?.state ?? { mode: 'events' },
-    'activity.get': () => activity.check(),
   };
 }

@@ -1,4 +1,5 @@
-import type { DesktopState, Platform } from '../../../shared/library';
+import type { Platform } from '../../../shared/library';
+import type { DesktopState } from '../../../shared/live';
 import { folderName } from '../../../shared/paths';
 import type { ProcessInfo } from './process-list';
 

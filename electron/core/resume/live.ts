@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type JsonObject, textOf, timeOf } from '../../../shared/json';
-import type { LiveSession } from '../../../shared/library';
+import type { LiveSession } from '../../../shared/live';
 import type { Context } from '../context';
 import { listFolder, readJsonObject } from '../files/read';
 import type { ProcessInfo } from '../platform/process-list';

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { AppError, type Problem } from '../../../shared/errors';
+import { resumeSettingsSchema } from '../../../shared/resume';
 import { addedFolderSchema, themeSchema } from '../../../shared/settings';
 import { fileError } from '../files/errors';
 import { withLock } from '../files/lock';
@@ -22,6 +23,7 @@ const settingsSchema = z.looseObject({
     .default({}),
   /** Record and transcript ids: a session is starred when any of its ids is here. */
   stars: z.array(z.string()).default([]),
+  resume: resumeSettingsSchema.optional(),
   /** The user's answer to a guess. It holds while the guess stays the same. */
   signedIn: z.looseObject({ guess: z.string(), profileId: z.string() }).optional(),
 });
