@@ -4,14 +4,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { projectDir } from './paths.mjs';
-import { obtainBrowser, obtainOracle } from './programs.mjs';
+import { obtainBrowser, obtainOracle, obtainRealCli, obtainTmux } from './programs.mjs';
 import './build.mjs';
 
 // `node build/isolated.mjs SCRIPT [ARG…]` builds the app, then runs a script with a scratch home and none of
 // the user's variables, so that no test, benchmark or screenshot can reach the machine's own Claude.
 
 const PASSED_ON = [
-  'PATH',
   'CI',
   'TERM',
   'NO_COLOR',
@@ -25,12 +24,15 @@ const PASSED_ON = [
 
 const browser = await obtainBrowser();
 obtainOracle();
+obtainTmux();
 const scratch = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'cs-')));
 const [home, tmp] = [path.join(scratch, 'home'), path.join(scratch, 'tmp')];
 for (const dir of [home, tmp]) fs.mkdirSync(dir);
 
 const env = {
   ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
+  PATH: [obtainRealCli(), process.env.PATH].join(path.delimiter),
+  TMUX_TMPDIR: tmp,
   HOME: home,
   USERPROFILE: home,
   TMPDIR: tmp,

@@ -60,10 +60,39 @@ export async function obtainBrowser() {
   throw new Error('No browser was found, and none could be installed. Put chromium or google-chrome on PATH.');
 }
 
+/**
+ * @param {string} dir
+ * @param {string} flags
+ */
+function installPackagesIn(dir, flags = '') {
+  const install = `npm ci --ignore-scripts --no-audit --no-fund ${flags}`;
+  const { status } = spawnSync(install, { cwd: inProject(dir), shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) throw new Error(`Could not install the packages in ${dir}.`);
+}
+
 /** The Agent SDK is not open source, so it lives in a package of its own that only tests and the benchmark use. */
 export function obtainOracle() {
   if (fs.existsSync(inProject('test/oracle/node_modules/@anthropic-ai/claude-agent-sdk'))) return;
-  const install = 'npm ci --ignore-scripts --omit=optional --omit=peer --no-audit --no-fund';
-  const { status } = spawnSync(install, { cwd: inProject('test/oracle'), shell: true, stdio: ['ignore', 2, 2] });
-  if (status !== 0) throw new Error('Could not install the packages in test/oracle.');
+  installPackagesIn('test/oracle', '--omit=optional --omit=peer');
+}
+
+/** Gives the folder to put first on PATH, so that no test can find the machine's own `claude`. */
+export function obtainRealCli() {
+  const modules = inProject('test/real-cli/node_modules');
+  const cli = path.join(modules, '@anthropic-ai/claude-code');
+  // Until its install script has run, this file is a small placeholder.
+  const isInstalled = () => (fs.statSync(path.join(cli, 'bin/claude.exe'), { throwIfNoEntry: false })?.size ?? 0) > 1e6;
+  if (!isInstalled()) {
+    installPackagesIn('test/real-cli');
+    succeeds(process.execPath, [path.join(cli, 'install.cjs')]);
+  }
+  if (!isInstalled()) throw new Error('Could not install the Claude Code CLI in test/real-cli.');
+  return path.join(modules, '.bin');
+}
+
+/** Windows has none, and its tests are skipped there. */
+export function obtainTmux() {
+  if (process.platform === 'win32') return;
+  if (!findOnPath(['tmux'])) installSystemPackage('tmux');
+  if (!findOnPath(['tmux'])) throw new Error('tmux was not found, and could not be installed. Put it on PATH.');
 }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { findOnPath, installSystemPackage } from '../../build/programs.mjs';
 import { inProject, startNode } from '../support/cli.mjs';
 import { timed } from './report.mjs';
 
@@ -17,6 +18,7 @@ export async function sdk(machine, ...args) {
 }
 
 export function ripgrep(dir, text) {
+  if (!findOnPath(['rg', 'rg.exe'])) installSystemPackage('ripgrep');
   return timed(() => {
     const { error } = spawnSync('rg', ['--no-ignore', '-i', '-F', '-c', text, path.join(dir, 'projects')], {
       stdio: 'ignore',

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { T0 } from '../support/machine.mjs';
 
-// Seeded transcripts with the proportions of real ones: about 4% prose, and tool output stored twice, as the CLI does.
+// Seeded transcripts shaped like real ones: about 3% prose and 20% tool text, most of it stored twice, as the CLI does.
 
 const COMMON =
   'the to a of and in is it that for this with on function const return if import file test error value not be we'.split(
@@ -30,7 +30,6 @@ const uuid = () => [8, 4, 4, 4, 12].map(hex).join('-');
 
 const words = [
   ...COMMON,
-
   ...times(VOCABULARY, () => times(2 + below(3), () => pick(SYLLABLES)).join('')),
 ];
 
@@ -58,7 +57,7 @@ function toolUse(cwd) {
   const file_path = `${cwd}/src/${word()}/${camel()}.ts`;
   const kind = random();
   if (kind < 0.4) {
-    const lines = code(20 + below(330));
+    const lines = code(20 + below(260));
     const output = lines.map((line, index) => `${String(index + 1).padStart(6)}→${line}`).join('\n');
     return ['Read', { file_path }, output, { type: 'text', file: { filePath: file_path, content: lines.join('\n') } }];
   }
@@ -72,7 +71,7 @@ function toolUse(cwd) {
       'Edit',
       input,
       `The file ${file_path} has been updated.`,
-      { structuredPatch, originalFile: code(200).join('\n') },
+      { structuredPatch, originalFile: code(420).join('\n') },
     ];
   }
   const stdout = times(

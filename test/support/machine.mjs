@@ -52,6 +52,7 @@ export class Machine {
     USERPROFILE: this.home,
     TMPDIR: os.tmpdir(),
     TEMP: os.tmpdir(),
+    TMUX_TMPDIR: os.tmpdir(),
     TZ: 'UTC',
     CLAUDE_SESSIONS_HOME: this.dataDir,
   };

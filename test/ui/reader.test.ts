@@ -112,7 +112,7 @@ test('search as you type opens the hit at its message, even deep in a tool’s o
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('walr');
   await expect.poll(titles).toEqual(['Question 0.']);
-  expect(await page.locator('.session-snippet mark').innerText()).toBe('walr');
+  await expect.poll(() => page.locator('.session-snippet mark').innerText()).toBe('walr');
   const matchIsInView = () =>
     [...(CSS.highlights.get('found') ?? [])].some(
       (range) => range.getBoundingClientRect().top > 0 && range.getBoundingClientRect().bottom < innerHeight,
