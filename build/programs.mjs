@@ -93,6 +93,7 @@ export function obtainRealCli() {
 /** Windows has none, and its tests are skipped there. */
 export function obtainTmux() {
   if (process.platform === 'win32') return;
+  if (!findOnPath(['ps'])) installSystemPackage('procps');
   if (!findOnPath(['tmux'])) installSystemPackage('tmux');
   if (!findOnPath(['tmux'])) throw new Error('tmux was not found, and could not be installed. Put it on PATH.');
 }

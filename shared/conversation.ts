@@ -51,6 +51,8 @@ export interface BlockView extends BlockRef {
   isError?: boolean;
   changes?: { added: number; removed: number };
   agentId?: string;
+  /** What a running `claude` calls it: a prompt's uuid, or a reply's API message id. */
+  streamId?: string;
 }
 
 export interface Page {

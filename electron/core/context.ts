@@ -2,9 +2,16 @@ import os from 'node:os';
 import type { Platform } from '../../shared/library';
 import { ownDataDir } from './platform/folders';
 import { withLoginShellEnv } from './platform/login-shell';
+import { openLink } from './platform/open-link';
 import { type ListProcesses, processListerFor } from './platform/process-list';
+import { type FindProgram, programFinderFor } from './platform/programs';
 import { runnerFor } from './platform/run';
 import { type Env, isInsideWsl, type System } from './platform/system';
+
+export interface Launcher {
+  findProgram: FindProgram;
+  openLink(url: string): Promise<void>;
+}
 
 /** Everything the core knows about the machine. Tests and the demo make their own. */
 export interface Context extends System {
@@ -14,6 +21,8 @@ export interface Context extends System {
   listProcesses: ListProcesses;
   /** Inside WSL, the processes of the Windows around it. */
   listWindowsProcesses?: ListProcesses;
+  /** Absent in the demo, which starts nothing. */
+  launcher?: Launcher;
   /** The demo's folder. When set, nothing outside it may be added, browsed or written. */
   confinedTo?: string;
 }
@@ -31,6 +40,7 @@ export function machineContext(env: Env): Context {
     ...system,
     dataDir: ownDataDir(system),
     now: Date.now,
+    launcher: { findProgram: programFinderFor(system, run), openLink: (url) => openLink(system, url) },
     listProcesses: processListerFor(system.platform, run),
     listWindowsProcesses: isInsideWsl(system) ? processListerFor('win32', run) : undefined,
   };

@@ -1,9 +1,10 @@
 import { BrowserWindow, session, shell } from 'electron';
 import { APP_URL, isOwnUrl, isWebUrl } from './origin';
 
-/** Copy buttons need this one permission, and nothing needs any other. */
+/** For the copy buttons, and for saying that a session needs an answer. */
 export function restrictPermissions(): void {
-  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+  const isAllowed = (permission: string): boolean =>
+    ['clipboard-sanitized-write', 'notifications'].includes(permission);
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
   session.defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
   // On Windows and Linux the spell checker downloads its dictionaries.

@@ -10,6 +10,8 @@ const SHORTCUTS: [keys: string, does: string][] = [
   [`Space, Shift+↓, ${MOD_KEY}A`, 'Select sessions, in the list'],
   ['n p', 'Next and previous prompt'],
   ['e, Shift+E', 'Next and previous error'],
+  ['r', 'Resume, the way you last chose'],
+  ['Enter, Shift+Enter', 'Send a message, or start a new line in it'],
   ['o', 'Outline'],
   ['s', 'Star'],
   ['?', 'This list'],

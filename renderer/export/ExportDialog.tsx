@@ -6,7 +6,9 @@ import { exportText } from '../../shared/export-stream';
 import type { SessionView } from '../../shared/library';
 import { plural, titleOf } from '../../shared/words';
 import { call } from '../host/api';
+import { saveFile } from '../host/save-file';
 import { Button } from '../ui/Button';
+import { Check } from '../ui/Check';
 import { Choice } from '../ui/Choice';
 import { Dialog } from '../ui/Dialog';
 import { ProblemNotice } from '../ui/Notice';
@@ -38,13 +40,6 @@ function fileNameFor([first, ...more]: SessionView[], extension: string): string
   }.${extension}`;
 }
 
-/** A browser downloads it, and Electron asks where to save it. */
-function save(parts: Blob[], name: string): void {
-  const href = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 function ExportForm({ sessions }: { sessions: SessionView[] }): ReactNode {
   const { options } = useExport();
   const [written, setWritten] = useState<number | null>(null);
@@ -66,7 +61,7 @@ function ExportForm({ sessions }: { sessions: SessionView[] }): ReactNode {
         parts.push(new Blob([text]));
         setWritten((bytes) => (bytes ?? 0) + text.length);
       }
-      save(parts, fileNameFor(sessions, options.format));
+      saveFile(parts, fileNameFor(sessions, options.format));
       close();
     } catch (error) {
       setProblem(toProblem(error));
@@ -79,15 +74,9 @@ function ExportForm({ sessions }: { sessions: SessionView[] }): ReactNode {
       <div className="page-body">
         <Choice label="Format" options={FORMATS} value={options.format} onChange={(format) => choose({ format })} />
         {(['tools', 'thinking'] as const).map((name) => (
-          <label key={name} className="row">
-            <input
-              type="checkbox"
-              className="tick"
-              checked={options[name]}
-              onChange={({ target }) => choose({ [name]: target.checked })}
-            />
+          <Check key={name} checked={options[name]} onChange={(checked) => choose({ [name]: checked })}>
             {name === 'tools' ? 'Tool calls, their output, and subagents' : 'Thinking'}
-          </label>
+          </Check>
         ))}
         <p className="faint">
           It is one file that needs nothing else. Tool output can hold secrets, so read it before you share it.

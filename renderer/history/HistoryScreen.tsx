@@ -1,10 +1,13 @@
 import './history.css';
 import { ChevronRight, History, Undo2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { History as HistoryData, ReceiptSummary } from '../../shared/changes';
+import type { ReceiptSummary } from '../../shared/changes';
+import type { Problem } from '../../shared/errors';
+import type { Launch } from '../../shared/resume';
 import { describeReceipt, receiptRemarks } from '../../shared/words';
 import { call, onEvent } from '../host/api';
 import { useQuery } from '../host/useQuery';
+import { LaunchRow } from '../resume/Launches';
 import { ReceiptItems } from '../review/ReceiptItems';
 import { Button } from '../ui/Button';
 import { dateAndTime } from '../ui/dates';
@@ -12,7 +15,22 @@ import { Empty, Failure, Loading } from '../ui/Empty';
 import { ProblemNotice } from '../ui/Notice';
 import { openUndo } from './store';
 
-const newLoader = () => (): Promise<HistoryData> => call('history.list');
+interface Past {
+  /** The newest first. */
+  entries: (ReceiptSummary | Launch)[];
+  problems: Problem[];
+}
+
+const newLoader = () => async (): Promise<Past> => {
+  const [changes, started] = await Promise.all([call('history.list'), call('launch.list')]);
+  // Receipts keep their own order, which does not depend on the clock.
+  const entries: Past['entries'] = [...changes.receipts];
+  for (const launch of started.launches) {
+    const place = entries.findIndex(({ startedAt }) => startedAt < launch.startedAt);
+    entries.splice(place < 0 ? entries.length : place, 0, launch);
+  }
+  return { entries, problems: [...changes.problems, ...started.problems] };
+};
 
 function ReceiptRow({ receipt }: { receipt: ReceiptSummary }): ReactNode {
   const [isOpen, setOpen] = useState(false);
@@ -48,12 +66,15 @@ export function HistoryScreen(): ReactNode {
   const [load, setLoad] = useState(newLoader);
   const { data, problem } = useQuery(load);
   useEffect(() => onEvent('history.changed', () => setLoad(newLoader)), []);
+  useEffect(() => onEvent('launch.changed', () => setLoad(newLoader)), []);
   return (
     <div className="page">
       <div className="page-head">
         <div>
           <h1>History</h1>
-          <p className="soft">Every change made here or from the command line. Whatever a change replaced is kept.</p>
+          <p className="soft">
+            Every change and launch made here or from the command line. Whatever a change replaced is kept.
+          </p>
         </div>
       </div>
       <div className="page-body">
@@ -62,16 +83,20 @@ export function HistoryScreen(): ReactNode {
         {data?.problems.map((one) => (
           <ProblemNotice key={one.message} problem={one} />
         ))}
-        {data?.receipts.length === 0 && (
+        {data?.entries.length === 0 && (
           <Empty icon={History} title="No changes yet">
             <p>When you copy sessions, the receipt appears here with a way to undo it.</p>
           </Empty>
         )}
-        {data && data.receipts.length > 0 && (
+        {data && data.entries.length > 0 && (
           <ul className="card">
-            {data.receipts.map((receipt) => (
-              <ReceiptRow key={receipt.id} receipt={receipt} />
-            ))}
+            {data.entries.map((entry) =>
+              'way' in entry ? (
+                <LaunchRow key={entry.id} launch={entry} />
+              ) : (
+                <ReceiptRow key={entry.id} receipt={entry} />
+              ),
+            )}
           </ul>
         )}
       </div>

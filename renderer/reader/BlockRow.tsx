@@ -2,6 +2,7 @@ import { Brain, Info, type LucideIcon, ScrollText, SquareTerminal, TriangleAlert
 import type { ReactNode } from 'react';
 import { stripAnsi } from '../../shared/ansi';
 import type { BlockKind, BlockView } from '../../shared/conversation';
+import { useFateWords } from '../chat/store';
 import { Button } from '../ui/Button';
 import { messageTime } from '../ui/dates';
 import { Notice } from '../ui/Notice';
@@ -53,14 +54,13 @@ function Prose({ block, rowKey, isOpen, draw }: BlockProps & { draw: Draw }): Re
 }
 
 function Prompt(props: BlockProps): ReactNode {
-  const { time, midTurn } = props.block;
+  const { time, midTurn, streamId } = props.block;
+  const fate = useFateWords(streamId) ?? (midTurn && 'sent while Claude was working');
   const isAgent = useReader(({ thread }) => thread?.agent !== undefined);
   return (
     <div className="prompt card">
       <div className="faint">
-        {[isAgent ? 'Its task' : 'You', time && messageTime(time), midTurn && 'sent while Claude was working']
-          .filter(Boolean)
-          .join(' · ')}
+        {[isAgent ? 'Its task' : 'You', time && messageTime(time), fate].filter(Boolean).join(' · ')}
       </div>
       <Prose {...props} draw={asTyped} />
     </div>

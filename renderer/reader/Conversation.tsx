@@ -1,8 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ArrowDown } from 'lucide-react';
+import { ArrowDown, LoaderCircle } from 'lucide-react';
 import {
   type ReactNode,
   type Ref,
+  type RefObject,
   useCallback,
   useEffect,
   useImperativeHandle,
@@ -10,7 +11,9 @@ import {
   useMemo,
   useRef,
 } from 'react';
+import type { ChatView } from '../../shared/chat';
 import { comparePositions, type Position } from '../../shared/conversation';
+import { withStreamed } from '../chat/streamed';
 import { Button } from '../ui/Button';
 import { useHighlight } from './highlight';
 import { RowView } from './RowView';
@@ -24,6 +27,7 @@ const NEAR_END_PX = 60;
 export interface ConversationHandle {
   /** Where the reader is: the place last jumped to while that is in view, or else the top row. */
   position(): Position | undefined;
+  showEnd(): void;
 }
 
 function estimate(row: Row): number {
@@ -31,15 +35,37 @@ function estimate(row: Row): number {
   return isProse ? 50 + Math.ceil(row.block.text.length / 55) * 22 : 27;
 }
 
+/** The composer grows and shrinks below it, which must not push the last message out of view. */
+function useKeepEndInView(scroller: RefObject<HTMLElement | null>): void {
+  useEffect(() => {
+    const element = scroller.current as HTMLElement;
+    let height = element.clientHeight;
+    const observer = new ResizeObserver(() => {
+      const wasAtEnd = element.scrollHeight - element.scrollTop - height < NEAR_END_PX;
+      if (wasAtEnd && element.clientHeight < height) element.scrollTop = element.scrollHeight;
+      height = element.clientHeight;
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [scroller]);
+}
+
 export function Conversation({
   window,
+  chat,
   ref,
 }: {
+  chat: ChatView | undefined;
   window: NonNullable<ReaderState['window']>;
   ref: Ref<ConversationHandle>;
 }): ReactNode {
   const { outline, flipped, focus, terms, isUnfolding } = useReader();
-  const { blocks, before, isAtEnd, isFollowing } = window;
+  const { before, isAtEnd, isFollowing } = window;
+  const entries = isAtEnd ? chat?.entries : undefined;
+  const blocks = useMemo(
+    () => (entries ? withStreamed(window.blocks, entries) : window.blocks),
+    [window.blocks, entries],
+  );
   const rows = useMemo(
     () => assembleRows(blocks, outline, before === null, flipped, focus),
     [blocks, outline, before, flipped, focus],
@@ -53,7 +79,7 @@ export function Conversation({
     // Starting at the end spares drawing the first rows only to scroll away from them.
     initialOffset: () => (focus ? 0 : rows.reduce((height, row) => height + estimate(row), 0)),
     anchorTo: 'end',
-    followOnAppend: isFollowing,
+    followOnAppend: isFollowing || entries !== undefined,
     scrollEndThreshold: isUnfolding ? -Infinity : NEAR_END_PX,
     overscan: 3,
     scrollPaddingStart: 70,
@@ -63,8 +89,12 @@ export function Conversation({
   const items = virtualizer.getVirtualItems();
   const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
   useHighlight(scroller, terms, focus);
+  useKeepEndInView(scroller);
+
+  const showEnd = (): void => void (isAtEnd ? virtualizer.scrollToEnd() : showWindow(null));
 
   useImperativeHandle(ref, () => ({
+    showEnd,
     position() {
       const inView = rows.slice(virtualizer.range?.startIndex, (virtualizer.range?.endIndex ?? 0) + 1);
       return focus && inView.some((row) => holds(row, focus)) ? focus : inView[0]?.at;
@@ -106,11 +136,17 @@ export function Conversation({
               </div>
             );
           })}
+          {isAtEnd && chat?.state === 'working' && (
+            <div className="row faint working" role="status">
+              <LoaderCircle className="spin" />
+              Working…
+            </div>
+          )}
         </div>
       </section>
       {(!isAtEnd || last < rows.length - 1) && (
         <div className="to-latest">
-          <Button icon={ArrowDown} onClick={() => (isAtEnd ? virtualizer.scrollToEnd() : showWindow(null))}>
+          <Button icon={ArrowDown} onClick={showEnd}>
             Latest
           </Button>
         </div>

@@ -10,9 +10,14 @@ import { withTilde } from '../../shared/paths';
 import type { Hit } from '../../shared/search';
 import { plural } from '../../shared/words';
 import { useIsLive, useLoaded } from '../app/store';
+import { Composer } from '../chat/Composer';
+import { useChatOf } from '../chat/store';
 import { openExport } from '../export/ExportDialog';
 import { call } from '../host/api';
 import { coalesce } from '../host/coalesce';
+import { LiveNotice } from '../resume/LiveSessions';
+import { ResumeButton } from '../resume/ResumeButton';
+import { useChoices } from '../resume/useChoices';
 import { SessionDetails } from '../sessions/SessionDetails';
 import { SessionNotices } from '../sessions/SessionNotices';
 import { sessionTitle } from '../sessions/SessionRow';
@@ -70,6 +75,8 @@ export function Reader({
   const [shown, setShown] = useState({ find: false, outline: false, details: false });
   const conversation = useRef<ConversationHandle>(null);
   const findField = useRef<HTMLInputElement>(null);
+  const choices = useChoices(session);
+  const chat = useChatOf(session);
   useOpenSession(session, hit, terms);
 
   const show = (change: Partial<typeof shown>): void => setShown((before) => ({ ...before, ...change }));
@@ -93,6 +100,12 @@ export function Reader({
     if (next) jumpTo({ part: next.part, offset: next.offset });
   }
 
+  function showLatest(): void {
+    useReader.setState({ isUnfolding: false });
+    if (thread?.agent) openThread({ session: session.id });
+    else conversation.current?.showEnd();
+  }
+
   const toggleStar = (): void =>
     void call('session.star', { session: session.id, starred: !session.starred }).catch(showFailure);
   useShortcuts({
@@ -109,7 +122,7 @@ export function Reader({
     if (problem) return <Failure problem={problem} onRetry={() => showWindow(null)} />;
     if (!window || thread?.session !== session.id) return <Loading>Opening the conversation…</Loading>;
     if (window.blocks.length === 0 && window.before === null) return <NothingToRead session={session} />;
-    return <Conversation key={window.id} ref={conversation} window={window} />;
+    return <Conversation key={window.id} ref={conversation} window={window} chat={thread.agent ? undefined : chat} />;
   }
 
   const folder = session.project ?? session.cwd;
@@ -141,6 +154,12 @@ export function Reader({
           onClick={() => show({ outline: !shown.outline })}
         />
         <Menu align="end" trigger={<IconButton icon={raw ? Braces : Ellipsis} label="More" />}>
+          <MenuItem checked={shown.outline} onChoose={() => show({ outline: !shown.outline })}>
+            Outline of prompts
+          </MenuItem>
+          <MenuItem checked={session.starred} onChoose={toggleStar}>
+            Starred
+          </MenuItem>
           <MenuItem onChoose={() => jumpTo({ part: 0, offset: 0 })}>Go to the start</MenuItem>
           <MenuItem checked={raw} onChoose={() => setRaw(!raw, position())}>
             Raw lines
@@ -155,7 +174,9 @@ export function Reader({
         >
           <span className="roomy-only">Export</span>
         </Button>
+        <ResumeButton session={session} choices={choices} />
       </header>
+      <LiveNotice session={session} />
       <SessionNotices session={session} />
       <ReaderNotices session={session} />
       {shown.find && thread && <FindBar ref={findField} thread={thread} position={position} onClose={closeFind} />}
@@ -163,6 +184,7 @@ export function Reader({
         {body()}
         {shown.outline && <OutlinePanel />}
       </div>
+      <Composer session={session} choices={choices} onSent={showLatest} />
       {shown.details && (
         <Dialog title={sessionTitle(session)} onClose={() => show({ details: false })}>
           <div className="page-body">

@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BlockDetail } from '../../shared/conversation';
-import { isObject, type JsonObject, textOf } from '../../shared/json';
+import { type JsonObject, objectsIn, textOf } from '../../shared/json';
 import { Code, Terminal } from './Code';
 import { Diff } from './Diff';
 import { Markdown } from './Markdown';
@@ -17,8 +17,6 @@ export interface ToolView {
   request?(facts: ToolFacts): ReactNode;
   output?(text: string, facts: ToolFacts): ReactNode;
 }
-
-const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 
 function Checklist({ items }: { items: { text: string; status: unknown }[] }): ReactNode {
   return (

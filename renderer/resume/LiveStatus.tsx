@@ -1,8 +1,21 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../shared/words';
-import { useApp } from '../app/store';
+import { formatCount, plural } from '../../shared/words';
+import { useResume } from './store';
+import { useLive } from './useLive';
 
 export function LiveStatus(): ReactNode {
-  const { live } = useApp((state) => state.activity);
-  return live.length > 0 && <span>{plural(live.length, 'live session')}</span>;
+  const live = useLive();
+  const waiting = live.filter(({ state }) => state === 'needs_you').length;
+  return (
+    live.length > 0 && (
+      <button
+        type="button"
+        className={waiting > 0 ? 'warn' : undefined}
+        onClick={() => useResume.setState({ showsLive: true })}
+      >
+        {plural(live.length, 'live session')}
+        {waiting > 0 && `, ${formatCount(waiting)} waiting for you`}
+      </button>
+    )
+  );
 }

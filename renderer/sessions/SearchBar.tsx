@@ -3,7 +3,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { MAX_QUERY_LENGTH } from '../../shared/search';
 import { goTo, useApp } from '../app/store';
-import { NewSessionButton } from '../resume/NewSessionButton';
+import { NewSessionButton, openNewSession } from '../resume/NewSessionButton';
 import { MOD_KEY } from '../ui/shortcuts';
 import { ActiveFilters, FilterMenu } from './FilterMenu';
 import { setQuery, useSessions } from './store';
@@ -11,6 +11,7 @@ import { setQuery, useSessions } from './store';
 const FIELD_ID = 'search';
 
 const COMMANDS: [name: string, run: () => void][] = [
+  ['New session', openNewSession],
   ['Migrate', () => goTo('migrate')],
   ['Usage', () => goTo('usage')],
   ['History', () => goTo('history')],
@@ -51,7 +52,7 @@ export function SearchBar(): ReactNode {
             id={FIELD_ID}
             type="search"
             aria-label="Search every conversation"
-            placeholder="Search every conversation"
+            placeholder="Search everything"
             maxLength={MAX_QUERY_LENGTH}
             value={query}
             onChange={({ target }) => setQuery(target.value)}

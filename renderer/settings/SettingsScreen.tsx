@@ -12,6 +12,7 @@ import { ProblemNotice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
 import { Folders } from './Folders';
 import { Profiles } from './Profiles';
+import { Resuming } from './Resuming';
 
 const THEMES: [Theme, string][] = [
   ['system', 'Follow the system'],
@@ -57,6 +58,9 @@ export function SettingsScreen(): ReactNode {
         )}
         <Section title="Folders">
           <Folders />
+        </Section>
+        <Section title="Resuming">
+          <Resuming />
         </Section>
         <Section title="Appearance">
           <Choice

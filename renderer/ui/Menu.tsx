@@ -5,16 +5,19 @@ import type { ReactElement, ReactNode } from 'react';
 export function Menu({
   trigger,
   align = 'start',
+  onClosed,
   children,
 }: {
   trigger: ReactElement;
   align?: 'start' | 'end';
+  /** Can keep the focus from going back to the trigger. */
+  onClosed?(event: Event): void;
   children: ReactNode;
 }): ReactNode {
   return (
     <Root modal={false}>
       <Trigger asChild>{trigger}</Trigger>
-      <Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
+      <Content className="menu" align={align} sideOffset={4} collisionPadding={8} onCloseAutoFocus={onClosed}>
         {children}
       </Content>
     </Root>

@@ -54,3 +54,13 @@ onPosix('version 1 journals are listed, recovered and undone', async () => {
   expect(readJson(machine.file(WORK, 'stale')).title).toBe('Before the update');
   expect(fs.readdirSync(machine.dir(PERSONAL))).toHaveLength(4);
 });
+
+onPosix('version 1 launches are listed, also beside one from a later release', async () => {
+  const machine = installed('v1');
+  const stored = readJson(path.join(machine.dataDir, 'launches/20260301120000000-ab12/launch.json'));
+  write(path.join(machine.dataDir, 'launches/later/launch.json'), { ...stored, version: 2 });
+  expect(await open(machine).call('launch.list')).toMatchObject({
+    launches: [stored],
+    problems: [{ remediation: expect.stringContaining('newer') }],
+  });
+});

@@ -118,13 +118,13 @@ describe('is Desktop running', () => {
     ['/usr/bin/codesign -v /Applications/Claude.app/Contents/MacOS/Claude', 'stopped'],
     ['claude', 'stopped'],
   ])('macOS: %s is %s', (command, expected) => {
-    expect(desktopStateFrom('darwin', parsePs(`    1 12-03:04:05 /sbin/launchd\n  612    01:02 ${command}\n`, 0))).toBe(
-      expected,
-    );
+    expect(
+      desktopStateFrom('darwin', parsePs(`    1   0 12-03:04:05 /sbin/launchd\n  612   1    01:02 ${command}\n`, 0)),
+    ).toBe(expected);
   });
 
   test('macOS: elapsed time gives the start', () => {
-    expect(parsePs(' 7 1-01:01:01 a\n 8 00:05 b\n', 100_000_000).map(({ startedAt }) => startedAt)).toEqual([
+    expect(parsePs(' 7 1 1-01:01:01 a\n 8 7 00:05 b\n', 100_000_000).map(({ startedAt }) => startedAt)).toEqual([
       9_939_000, 99_995_000,
     ]);
   });

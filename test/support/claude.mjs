@@ -22,6 +22,9 @@ export async function withClaude(machine) {
   Object.assign(machine.env, {
     ANTHROPIC_API_KEY: DUMMY_KEY,
     ANTHROPIC_BASE_URL: api.url,
+    // Whatever else it might ask for goes to the mock too, which refuses it.
+    HTTPS_PROXY: api.url,
+    NO_PROXY: '127.0.0.1',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     DISABLE_AUTOUPDATER: '1',
     CLAUDE_CODE_TMPDIR: sockets,
@@ -66,4 +69,21 @@ export async function withClaude(machine) {
         .map((dir) => path.join(machine.claudeDir, 'projects', dir, `${id}.jsonl`))
         .find((file) => fs.existsSync(file)),
   };
+}
+
+export function writeProgram(file, script) {
+  fs.chmodSync(write(file, `#!/bin/sh\n${script}\n`), 0o755);
+  return file;
+}
+
+/** A shell script in claude's place, for what the real one cannot be made to do: crash, hang, refuse, be old. */
+export function standIn(machine, script, settings = {}) {
+  const claudePath = writeProgram(path.join(machine.home, 'stand-in', 'claude'), script);
+  machine.settings({ resume: { claudePath, ...settings } });
+  return claudePath;
+}
+
+export function isRunning(pid) {
+  const state = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim();
+  return state !== '' && !state.startsWith('Z');
 }

@@ -12,6 +12,15 @@ try {
     await page.getByRole('main').getByRole('button', { name: project }).click();
   await page.getByRole('checkbox', { name: 'All of notes' }).uncheck();
   await page.screenshot({ path: inProject('docs/images/migrate.png'), animations: 'disabled' });
+  await page
+    .getByRole('navigation')
+    .getByRole('button', { name: /^Sessions/ })
+    .click();
+  await page.getByText('Fix double charge').first().click();
+  await page.getByRole('button', { name: /^Edit/ }).first().click();
+  await page.locator('.diff').waitFor();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.screenshot({ path: inProject('docs/images/sessions.png'), animations: 'disabled' });
 } finally {
   await Promise.all([browser.close(), server.stop()]);
 }

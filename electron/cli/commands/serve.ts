@@ -30,7 +30,8 @@ export async function serve(output: Output, { port, demo = false, open }: ServeF
       '',
       'Press Ctrl+C to stop.',
     ]);
-    if (open) openLink(context, url);
+    // The address has been printed, so a browser that does not open is no failure.
+    if (open) openLink(context, url).catch(() => {});
     await stopped;
     await server.close();
   } finally {

@@ -19,7 +19,7 @@ export interface Label {
 
 const COWORK_RECORDS_TRIED = 5;
 
-function readCliLabel(file: string): Label | null {
+export function readCliLabel(file: string): Label | null {
   const login = readJsonObject(file)?.oauthAccount;
   if (!isObject(login)) return null;
   const account = textOf(login.accountUuid);

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { startDetached } from './run';
 import { isInsideWsl, type System } from './system';
 
 /** Null where there is no screen to open a browser on. */
@@ -8,11 +8,8 @@ export function linkOpener(system: System, url: string): [program: string, ...ar
   return system.env.DISPLAY || system.env.WAYLAND_DISPLAY ? ['xdg-open', url] : null;
 }
 
-/** Best effort: the caller has shown the address too. */
-export function openLink(system: System, url: string): void {
-  const [program, ...args] = linkOpener(system, url) ?? [];
-  if (!program) return;
-  spawn(program, args, { env: system.env, stdio: 'ignore', detached: true })
-    .on('error', () => {})
-    .unref();
+export async function openLink(system: System, url: string): Promise<void> {
+  const command = linkOpener(system, url);
+  if (!command) throw new Error('There is no screen here.');
+  await startDetached(command, system.env);
 }

@@ -6,6 +6,7 @@ import type { Run } from './run';
 
 export interface ProcessInfo {
   pid: number;
+  parentPid?: number;
   /** The program's file name, where the system gives one. */
   name: string | null;
   executable: string | null;
@@ -15,16 +16,26 @@ export interface ProcessInfo {
   startTicks?: string;
 }
 
-export type ListProcesses = () => Promise<ProcessInfo[]>;
+/** `afresh` trusts nothing from an earlier call: for when a signal depends on the answer. */
+export type ListProcesses = (afresh?: boolean) => Promise<ProcessInfo[]>;
 
-/** From `ps -o pid=,etime=,command=`. */
+/** From `ps -o pid=,ppid=,etime=,command=`. */
 export function parsePs(output: string, now: number): ProcessInfo[] {
   return output.split('\n').flatMap((line) => {
-    const match = /^\s*(\d+)\s+(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)\s+(.*)$/.exec(line);
+    const match = /^\s*(\d+)\s+(\d+)\s+(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)\s+(.*)$/.exec(line);
     if (!match) return [];
-    const [pid = 0, days = 0, hours = 0, minutes = 0, seconds = 0] = match.slice(1, 6).map((part) => Number(part ?? 0));
+    const [pid = 0, parentPid, days = 0, hours = 0, minutes = 0, seconds = 0] = match
+      .slice(1, 7)
+      .map((part) => Number(part ?? 0));
     const age = ((days * 24 + hours) * 60 + minutes) * 60 + seconds;
-    return { pid, name: null, executable: null, commandLine: match[6]?.trim() ?? '', startedAt: now - age * 1000 };
+    return {
+      pid,
+      parentPid,
+      name: null,
+      executable: null,
+      commandLine: match[7]?.trim() ?? '',
+      startedAt: now - age * 1000,
+    };
   });
 }
 
@@ -60,11 +71,11 @@ Select-Object ProcessId, Name, ExecutablePath, CommandLine, CreationDate | Conve
 
 function windowsLister(run: Run): ListProcesses {
   let last = { pids: '', processes: [] as ProcessInfo[] };
-  return async () => {
+  return async (afresh) => {
     // PowerShell is slow to start, so it is asked only when the cheap list has changed.
     const brief = parseTasklist(await run('tasklist.exe', ['/fo', 'csv', '/nh']));
     const pids = brief.map(({ pid }) => pid).join();
-    if (pids === last.pids) return last.processes;
+    if (pids === last.pids && !afresh) return last.processes;
     try {
       const query = Buffer.from(WINDOWS_QUERY, 'utf16le').toString('base64');
       const output = await run('powershell.exe', ['-NoProfile', '-NonInteractive', '-EncodedCommand', query]);
@@ -87,6 +98,7 @@ export function parseProcEntry(pid: number, stat: string, cmdline: string, bootT
   if (state === 'Z' || startTicks === undefined) return null;
   return {
     pid,
+    parentPid: Number(fields[0]),
     name: stat.slice(stat.indexOf('(') + 1, nameEnd),
     executable: cmdline.split('\0')[0] || null,
     commandLine: cmdline.replaceAll('\0', ' ').trim(),
@@ -98,7 +110,8 @@ export function parseProcEntry(pid: number, stat: string, cmdline: string, bootT
 function linuxLister(): ListProcesses {
   // A young process may still exec; an older one is read once, which keeps the idle poll cheap.
   let settled = new Map<string, ProcessInfo>();
-  return async () => {
+  return async (afresh) => {
+    if (afresh) settled.clear();
     const bootTime = Date.now() - Number.parseFloat(fs.readFileSync('/proc/uptime', 'utf8')) * 1000;
     const read = (pid: string): ProcessInfo | null => {
       try {
@@ -119,5 +132,5 @@ function linuxLister(): ListProcesses {
 export function processListerFor(platform: Platform, run: Run): ListProcesses {
   if (platform === 'win32') return windowsLister(run);
   if (platform === 'linux') return linuxLister();
-  return async () => parsePs(await run('/bin/ps', ['-x', '-ww', '-o', 'pid=,etime=,command=']), Date.now());
+  return async () => parsePs(await run('/bin/ps', ['-x', '-ww', '-o', 'pid=,ppid=,etime=,command=']), Date.now());
 }

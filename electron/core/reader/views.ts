@@ -1,5 +1,5 @@
 import type { BlockView } from '../../../shared/conversation';
-import { textOf, timeOf } from '../../../shared/json';
+import { isObject, type JsonObject, textOf, timeOf } from '../../../shared/json';
 import { type Block, blocksOf } from '../transcripts/blocks';
 import type { Line } from '../transcripts/lines';
 import { countChanges, summariseCall, summariseResult } from '../transcripts/tools';
@@ -21,6 +21,12 @@ function previewOf(block: Block, cwd: string | null): Pick<BlockView, 'text' | '
   return { text: block.text.slice(0, limit), isCut: block.text.length > limit || undefined };
 }
 
+function streamIdOf({ kind }: Block, { uuid, message, attachment }: JsonObject): string | undefined {
+  if (kind === 'reply' || kind === 'api_error') return (isObject(message) && textOf(message.id)) || undefined;
+  if (kind !== 'prompt' && kind !== 'command') return undefined;
+  return textOf(isObject(attachment) ? attachment.source_uuid : uuid) ?? undefined;
+}
+
 /** With `raw`, a line that has nothing to read is listed by its type. */
 export function viewsOf(line: Line, part: number, raw: boolean): BlockView[] {
   const { entry, offset } = line;
@@ -37,6 +43,7 @@ export function viewsOf(line: Line, part: number, raw: boolean): BlockView[] {
       toolUseId,
       toolName,
       isError,
+      streamId: entry ? streamIdOf(block, entry) : undefined,
       ...previewOf(block, textOf(entry?.cwd)),
     };
   });

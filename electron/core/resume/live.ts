@@ -8,10 +8,20 @@ import type { ProcessInfo } from '../platform/process-list';
 const START_SLACK_MS = 5000;
 const UNCHECKABLE_LIVE_MS = 24 * 3_600_000;
 
-function isAlive(context: Context, entry: JsonObject, pid: number, processes: ProcessInfo[] | null): boolean {
+export interface PidFile {
+  pid: number;
+  entry: JsonObject;
+}
+
+export const remoteControlUrl = (bridgeSessionId: string): string =>
+  `https://claude.ai/code/${encodeURIComponent(bridgeSessionId)}`;
+
+export const isOfOtherSystem = ({ platform }: Context, entry: JsonObject): boolean =>
+  platform !== 'linux' && textOf(entry.pidDomain)?.startsWith('linux:') === true;
+
+function isAlive(context: Context, { pid, entry }: PidFile, processes: ProcessInfo[] | null): boolean {
   const startedAt = timeOf(entry.startedAt);
-  const isOtherSystem = context.platform !== 'linux' && textOf(entry.pidDomain)?.startsWith('linux:');
-  if (!processes || isOtherSystem) {
+  if (!processes || isOfOtherSystem(context, entry)) {
     // A pid from WSL means nothing here, so a recent file is believed: that errs on the side of not writing.
     return context.now() - (timeOf(entry.updatedAt) ?? startedAt ?? 0) < UNCHECKABLE_LIVE_MS;
   }
@@ -23,22 +33,35 @@ function isAlive(context: Context, entry: JsonObject, pid: number, processes: Pr
   return holder.startedAt === null || startedAt === null || holder.startedAt <= startedAt + START_SLACK_MS;
 }
 
-/** Sessions with a running CLI. Its `sessions/<pid>.json` stays behind after a kill, so each is checked. */
-export function findLiveSessions(
-  context: Context,
-  claudeCodeDirs: string[],
-  processes: ProcessInfo[] | null,
-): LiveSession[] {
+/** The CLI's `sessions/<pid>.json` stays behind after a kill, so each is checked. */
+export function livePidFiles(context: Context, claudeCodeDirs: string[], processes: ProcessInfo[] | null): PidFile[] {
   return claudeCodeDirs.flatMap((claudeCodeDir) => {
     const dir = path.join(claudeCodeDir, 'sessions');
     // The `.key` files beside these are secrets, and are never opened.
-    const pidFiles = listFolder(dir).filter(({ name }) => /^\d+\.json$/.test(name));
-    return pidFiles.flatMap(({ name }) => {
-      const entry = readJsonObject(path.join(dir, name));
-      const sessionId = textOf(entry?.sessionId);
-      const pid = Number.parseInt(name, 10);
-      if (!entry || !sessionId || !isAlive(context, entry, pid, processes)) return [];
-      return { pid, sessionId, status: textOf(entry.status) ?? 'idle' };
-    });
+    return listFolder(dir)
+      .filter(({ name }) => /^\d+\.json$/.test(name))
+      .map(({ name }) => ({ pid: Number.parseInt(name, 10), entry: readJsonObject(path.join(dir, name)) ?? {} }))
+      .filter((file) => textOf(file.entry.sessionId) && isAlive(context, file, processes));
   });
 }
+
+function liveSessionOf({ pid, entry }: PidFile): LiveSession {
+  const bridge = textOf(entry.bridgeSessionId);
+  return {
+    pid,
+    sessionId: String(entry.sessionId),
+    status: textOf(entry.status) ?? 'idle',
+    waitingFor: textOf(entry.waitingFor),
+    url: bridge && remoteControlUrl(bridge),
+    name: textOf(entry.name),
+    cwd: textOf(entry.cwd),
+    tmux: textOf(entry.tmux)?.replace(/:@\d+\.%\d+$/, '') ?? null,
+    inDesktop: entry.entrypoint === 'claude-desktop',
+  };
+}
+
+export const findLiveSessions = (
+  context: Context,
+  claudeCodeDirs: string[],
+  processes: ProcessInfo[] | null,
+): LiveSession[] => livePidFiles(context, claudeCodeDirs, processes).map(liveSessionOf);

@@ -1,0 +1,79 @@
+import { describeLaunch, type Launch } from '../../../shared/resume';
+import { isoTime, titleOf } from '../../../shared/words';
+import { shortId, shortTime } from '../rows';
+import type { Session } from '../session';
+
+export async function live({ call, output }: Session): Promise<void> {
+  const [activity, sessions] = await Promise.all([call('activity.get'), call('library.sessions')]);
+  const rows = activity.live.map((one) => ({
+    ...one,
+    title: sessions.find(({ cliSessionId }) => cliSessionId === one.sessionId)?.title ?? one.name,
+  }));
+  await output.result(rows, (table) =>
+    rows.length === 0
+      ? ['No session is running.']
+      : table(
+          ['PID', 'SESSION', 'STATUS', 'TITLE', 'TMUX', 'LINK'],
+          rows.map((row) => [
+            String(row.pid),
+            shortId(row.sessionId),
+            row.status,
+            titleOf(row),
+            row.tmux ?? '',
+            row.url ?? '',
+          ]),
+          3,
+        ),
+  );
+}
+
+export async function stop({ call, output }: Session, id: string): Promise<void> {
+  const stopped = await call('resume.stop', { id });
+  const tmuxWords = { killed: ', and its tmux session', kept: '; its tmux session holds more, and stays' };
+  await output.result({ status: 'ok', stopped }, () =>
+    stopped.map(({ pid, tmuxSession }) => `Stopped process ${pid}${tmuxSession ? tmuxWords[tmuxSession] : ''}.`),
+  );
+}
+
+function toLaunchRow(launch: Launch): Record<string, unknown> {
+  const { id, way, action, state, sessionId, title, cwd, place, url, urlSource, warnings } = launch;
+  return {
+    ...{ launch: id, time: isoTime(launch.startedAt), way, action, state, summary: describeLaunch(launch) },
+    ...{ sessionId, title, cwd, place, url, urlSource, warnings },
+  };
+}
+
+export function printLaunch({ output }: Session, launch: Launch, log: string): Promise<void> {
+  const { id, way, state, place, url } = launch;
+  return output.result({ ...toLaunchRow(launch), log }, () => [
+    ...(state === 'started' || log === '' ? [] : log.split('\n')),
+    ...(url ? [url] : []),
+    describeLaunch(launch),
+    ...(way === 'tmux' && state !== 'exited' ? [`Attach:  tmux attach -t ${place}`] : []),
+    ...(state === 'waiting' ? [`Outcome: claude-sessions launches ${id} --wait`] : []),
+  ]);
+}
+
+export async function launches(session: Session, id: string | undefined, wait = false): Promise<void> {
+  const { call, output } = session;
+  if (id !== undefined) {
+    const { launch, log } = await call('launch.get', { launch: id, wait });
+    return printLaunch(session, launch, log);
+  }
+  const { launches: all, problems } = await call('launch.list');
+  await output.result(all.map(toLaunchRow), (table) =>
+    all.length === 0
+      ? ['Nothing has been launched yet.']
+      : table(
+          ['LAUNCH', 'TIME (UTC)', 'SESSION', 'OUTCOME'],
+          all.map((one) => [
+            one.id,
+            shortTime(one.startedAt),
+            one.title ?? 'New session',
+            one.url ?? describeLaunch(one),
+          ]),
+          2,
+        ),
+  );
+  for (const { message, remediation } of problems) output.notice(`${message} ${remediation}`);
+}

@@ -1,0 +1,42 @@
+import { createInterface } from 'node:readline/promises';
+import { AppError } from '../../../shared/errors';
+import type { Attempt, Consent, Obstacle, ObstacleKind } from '../../../shared/resume';
+import type { Output } from '../output';
+import { printable } from '../printable';
+
+const WAYS_ON: Partial<Record<ObstacleKind, string>> = {
+  other_organisation: 'Pass --yes to agree.',
+  import: 'Pass --yes to agree.',
+  account_switch: 'Pass --allow-account-switch to agree.',
+  no_terminal: 'Without --terminal it runs in this one.',
+  folder_gone: 'Name it with --cwd.',
+  no_conversation: '"claude-sessions new" and "ask --recover" do that.',
+  live: '--fork and "resume --attach" do that.',
+  budget: 'It is --budget.',
+  hang: '--timeout gives it longer.',
+};
+
+async function agrees({ message, remediation }: Obstacle): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const question = `${printable(`${message} ${remediation}`)}\nGo on? [y/N] `;
+  const answer = await terminal.question(question).catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** A person at a terminal is asked for consent. Any other obstacle is an error that names its flag. */
+export async function pastObstacles<Value>(
+  output: Output,
+  agreed: Consent[],
+  attempt: (agreed: Consent[]) => Promise<Attempt<Value>>,
+): Promise<Value> {
+  const outcome = await attempt(agreed);
+  const { obstacle } = outcome;
+  if (!obstacle) return outcome.value;
+  const { kind } = obstacle;
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY && !output.json;
+  const needsConsent = kind === 'import' || kind === 'other_organisation' || kind === 'account_switch';
+  if (needsConsent && !agreed.includes(kind) && canAsk && (await agrees(obstacle)))
+    return pastObstacles(output, [...agreed, kind], attempt);
+  throw AppError.from({ ...obstacle, remediation: `${obstacle.remediation} ${WAYS_ON[kind] ?? ''}`.trim() });
+}

@@ -1,0 +1,50 @@
+import type { ChatView } from '../../shared/chat';
+import type { SessionView } from '../../shared/library';
+import { call } from '../host/api';
+import { start } from '../resume/actions';
+import { type Amendment, configure, useResume } from '../resume/store';
+import { pastObstacles } from '../resume/ways-on';
+import { showFailure } from '../ui/toasts';
+import { chatsOf, draftOf, editDraft, NEW_SESSION, setOrigin, takeChat, useChat } from './store';
+
+/** Null when it was not sent. The caller keeps the text until it has been. */
+export async function send(
+  session: SessionView | undefined,
+  text: string,
+  wayOn?: Amendment,
+): Promise<ChatView | null> {
+  const key = session?.id ?? NEW_SESSION;
+  const { model, permissionMode, afterTurn, options } = draftOf(key);
+  const { budgetUsd, hasSeenBilling } = useResume.getState().settings;
+  const running = session && chatsOf(useChat.getState(), session).at(-1)?.id;
+  const request = {
+    session: session?.id,
+    chat: running,
+    text,
+    model,
+    permissionMode,
+    afterTurn,
+    budgetUsd: budgetUsd ?? undefined,
+  };
+  try {
+    const chat = await pastObstacles<ChatView | null>(
+      session,
+      'here',
+      async ({ way, attach, ...amendment }) => {
+        if (!way) return call('chat.send', { ...request, ...options, ...amendment });
+        await start(session, { way, attach });
+        return { value: null };
+      },
+      wayOn,
+    );
+    if (!chat) return null;
+    takeChat(chat);
+    setOrigin(chat.id, session?.id);
+    editDraft(key, { options: undefined });
+    if (!hasSeenBilling) void configure({ hasSeenBilling: true });
+    return chat;
+  } catch (error) {
+    showFailure(error);
+    return null;
+  }
+}

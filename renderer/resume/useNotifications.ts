@@ -1,0 +1,29 @@
+import { useEffect, useRef } from 'react';
+import { useSessions } from '../sessions/store';
+import { reveal, sessionOn, useResume } from './store';
+import { useLive } from './useLive';
+
+/** Tells the user once each time that a session starts to wait for them, unless they are looking at it. */
+export function useNotifications(): void {
+  const live = useLive();
+  const waited = useRef(new Set<number>());
+  useEffect(() => {
+    const waiting = live.filter(({ state }) => state === 'needs_you');
+    const fresh = waiting.filter(({ pid }) => !waited.current.has(pid));
+    waited.current = new Set(waiting.map(({ pid }) => pid));
+    if (!useResume.getState().settings.notify) return;
+    for (const { sessionId, name } of fresh) {
+      const session = sessionOn(sessionId);
+      if (document.hasFocus() && document.querySelector('.reader') && useSessions.getState().openId === session?.id)
+        continue;
+      const notice = new Notification('Claude needs your answer', {
+        body: session?.title ?? name ?? '',
+        tag: sessionId,
+      });
+      notice.onclick = () => {
+        focus();
+        if (session) reveal(session);
+      };
+    }
+  }, [live]);
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import type { Hunk } from './conversation';
+import type { JsonObject } from './json';
+import { text } from './method';
+import { argument, type Obstacle, type PermissionMode, permissionModeSchema, runRequestSchema } from './resume';
+
+export const MAX_MESSAGE_LENGTH = 1_000_000;
+
+export const BILLING_NOTE =
+  'This runs Claude Code in print mode, which your plan may bill differently from interactive use.';
+
+const message = z.string().max(MAX_MESSAGE_LENGTH).regex(/\S/, 'It is empty.');
+const budgetUsd = z.number().positive().optional();
+
+export const sendRequestSchema = runRequestSchema.extend({
+  text: message,
+  /** Where to send it while that is running: its session may not be in the list yet. */
+  chat: text.optional(),
+  /** Hold it until the running turn has ended, so that it cannot be folded into that. */
+  afterTurn: z.boolean().default(false),
+  permissionMode: permissionModeSchema.default('default'),
+  budgetUsd,
+});
+export type SendRequest = z.output<typeof sendRequestSchema>;
+
+export const askRequestSchema = runRequestSchema.extend({
+  text: message,
+  /** The folder's most recent session. */
+  continueLast: z.boolean().default(false),
+  sessionId: z.guid().optional(),
+  persist: z.boolean().default(true),
+  allowedTools: argument.optional(),
+  budgetUsd,
+  timeoutSeconds: z.number().positive().max(86_400).default(600),
+  /** Start afresh when the conversation is gone. */
+  recover: z.boolean().default(false),
+});
+export type AskRequest = z.output<typeof askRequestSchema>;
+
+export interface Answer {
+  result: string;
+  sessionId: string | null;
+  recovered: boolean;
+  /** Of the whole conversation, not of this turn. */
+  costUsd: number | null;
+  /** Tools that Claude wanted and was refused, since nobody was there to ask. */
+  deniedTools: string[];
+  warnings: string[];
+}
+
+export const decisionSchema = z.discriminatedUnion('behavior', [
+  z.object({ behavior: z.literal('allow'), answers: z.record(z.string(), z.string()).optional() }),
+  z.object({ behavior: z.literal('deny'), message: text.optional() }),
+]);
+export type Decision = z.infer<typeof decisionSchema>;
+
+export type Fate = 'held' | 'queued' | 'folded' | 'own_turn' | 'discarded' | 'unknown';
+
+/** A message or a reply as the stream gave it. The window shows it until the transcript has it. */
+export interface ChatEntry {
+  /** A message's uuid, or a reply's API message id. */
+  id: string;
+  key: number;
+  kind: 'prompt' | 'reply';
+  text: string;
+  time: number;
+  /** When it was complete: any later line of the transcript comes after it. */
+  settledAt: number | null;
+  fate?: Fate;
+  sentMidTurn?: boolean;
+}
+
+export const isUndelivered = ({ fate }: ChatEntry): boolean => fate === 'discarded' || fate === 'unknown';
+
+export interface PermissionPrompt {
+  id: string;
+  toolName: string;
+  summary: string;
+  input: JsonObject;
+  hunks: Hunk[];
+}
+
+export interface ChatView {
+  id: string;
+  /** Grows with every change, since a call's answer and an event can overtake each other. */
+  revision: number;
+  /** The transcript that it writes. */
+  sessionId: string;
+  pid: number | null;
+  state: 'working' | 'needs_you' | 'idle' | 'ended';
+  entries: ChatEntry[];
+  prompts: PermissionPrompt[];
+  failure: Obstacle | null;
+  warnings: string[];
+  permissionMode: PermissionMode;
+  lastHeardAt: number;
+}
