@@ -108,16 +108,21 @@ function reloadLibrary(): Promise<void> {
   return reload();
 }
 
-async function reloadStatus(): Promise<void> {
-  void call('search.state').then((index) => useApp.setState({ index }), fail);
-  const [activity, watch, recovered, canLeaveDemo] = await Promise.all([
-    call('activity.get'),
-    call('library.watchState'),
-    call('history.recovered'),
-    call('demo.canLeave'),
-  ]);
-  useApp.setState({ activity, watch, recovered, canLeaveDemo });
+/** An event can overtake the answer to a call, and is then the newer of the two. */
+async function load<Key extends keyof AppState>(key: Key, answer: Promise<AppState[Key]>): Promise<void> {
+  const before = useApp.getState()[key];
+  const value = await answer;
+  if (useApp.getState()[key] === before) useApp.setState({ [key]: value });
 }
+
+const reloadStatus = (): Promise<unknown> =>
+  Promise.all([
+    load('index', call('search.state')),
+    load('activity', call('activity.get')),
+    load('watch', call('library.watchState')),
+    load('recovered', call('history.recovered')),
+    load('canLeaveDemo', call('demo.canLeave')),
+  ]);
 
 export function reloadAll(): void {
   reloadLibrary().catch(fail);

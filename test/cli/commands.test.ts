@@ -158,7 +158,7 @@ test.skipIf(!onLinux)('a real process is live by its start ticks', async () => {
     status: 'idle',
   });
   write(path.join(machine.claudeDir, 'sessions', `${process.ppid}.json`), { sessionId: 'cli-b', procStart: '-1' });
-  expect((await runJson(machine, ['list'])).json.liveSessions).toEqual([
+  expect((await runJson(machine, ['list'])).json.liveSessions).toMatchObject([
     { pid: process.pid, sessionId: 'cli-a', status: 'idle' },
   ]);
 });

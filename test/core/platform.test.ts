@@ -95,10 +95,14 @@ describe('folders', () => {
 
   test.skipIf(process.platform === 'win32')('a launcher’s environment is completed from the login shell', async () => {
     const { home, env } = new Machine();
-    write(`${home}/.bash_profile`, 'echo Welcome; export CLAUDE_CONFIG_DIR="/my dir/cli" API_KEY=secret');
-    const bare = { HOME: home, PATH: env.PATH, SHELL: '/bin/bash' };
+    write(
+      `${home}/.bash_profile`,
+      'echo Welcome; export PATH=/mine:/usr/bin:/bin CLAUDE_CONFIG_DIR="/my dir/cli" API_KEY=secret',
+    );
+    const bare = { HOME: home, PATH: '/bin:/sbin', SHELL: '/bin/bash' };
     expect(await withLoginShellEnv({ ...mac, env: bare }, runnerFor(bare))).toEqual({
       ...bare,
+      PATH: '/mine:/usr/bin:/bin:/sbin',
       CLAUDE_CONFIG_DIR: '/my dir/cli',
     });
   });

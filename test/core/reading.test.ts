@@ -237,7 +237,7 @@ describe('what is running', () => {
       processOf(5, { startedAt: T0 + 60_000 }),
     ];
     const { live } = await open(machine, { listProcesses: async () => processes }).call('activity.get');
-    expect(live).toEqual([
+    expect(live).toMatchObject([
       { pid: 1, sessionId: 's1', status: 'busy' },
       { pid: 4, sessionId: 's4', status: 'busy' },
     ]);

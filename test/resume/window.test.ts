@@ -334,6 +334,24 @@ test('a session that needs an answer says so, with a notification when asked', a
   await expect.poll(() => page.evaluate(() => window.told)).toEqual(['Claude needs your answer: Session one']);
 });
 
+test('a status that arrives late does not replace a newer one', async () => {
+  const machine = new Machine();
+  machine.session(WORK, 'one');
+  const { page, sees } = await openApp(machine);
+  const answer = gate();
+  await page.route('**/activity.get', async (route) => {
+    await answer.pauseUntil;
+    await route.fulfill({ json: { ok: true, value: { desktop: 'stopped', live: [] } } });
+  });
+  await page.reload();
+  await sees('Session one');
+  write(path.join(machine.claudeDir, 'sessions', `${process.pid}.json`), { sessionId: 'cli-one' });
+  await sees('1 live session');
+  await Promise.all([page.waitForResponse('**/activity.get').then((response) => response.finished()), answer.open()]);
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  expect(await page.getByRole('contentinfo').innerText()).toContain('1 live session');
+});
+
 test('the demo starts nothing', async () => {
   const { page, rail, sees } = await openApp(new Machine(), { flags: ['--demo'] });
   await rail(/^Sessions/);
