@@ -94,7 +94,7 @@ describe('folders', () => {
   });
 
   test.skipIf(process.platform === 'win32')('a launcher’s environment is completed from the login shell', async () => {
-    const { home, env } = new Machine();
+    const { home } = new Machine();
     write(
       `${home}/.bash_profile`,
       'echo Welcome; export PATH=/mine:/usr/bin:/bin CLAUDE_CONFIG_DIR="/my dir/cli" API_KEY=secret',
