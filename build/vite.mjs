@@ -60,6 +60,7 @@ export const backend = nodeBundle(
     cli: 'electron/cli/main.ts',
     'query-worker': 'electron/core/workers/query-worker.ts',
     'extract-worker': 'electron/core/workers/extract-worker.ts',
+    'vault-worker': 'electron/core/workers/vault-worker.ts',
     'index-worker': 'electron/core/workers/index-worker.ts',
   },
   'es',

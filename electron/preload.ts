@@ -12,6 +12,7 @@ const bridge: Bridge = {
   },
   shell: {
     chooseFolder: (title) => ipcRenderer.invoke(CHANNELS.chooseFolder, title),
+    chooseFile: (title, extensions) => ipcRenderer.invoke(CHANNELS.chooseFile, title, extensions),
     reveal: (path) => ipcRenderer.invoke(CHANNELS.reveal, path),
   },
 };

@@ -5,10 +5,12 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App';
 import { followBackend } from './app/store';
+import { followBackups } from './backup/store';
 import { reloadOnRebuild } from './dev-reload';
 
 if (import.meta.env.MODE === 'development') reloadOnRebuild();
 followBackend();
+followBackups();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

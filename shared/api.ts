@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type BackupEvents, backupMethods } from './backup-api';
 import type { ApplyResult, History, Progress, Receipt, ReceiptSummary, UndoPreview } from './changes';
 import {
   type BlockDetail,
@@ -62,6 +63,8 @@ export const methods = {
   'export.read': takes(z.object({ exportId: text })).gives<{ text: string; isDone: boolean }>(),
   'export.cancel': takes(z.object({ exportId: text })).gives<null>(),
 
+  ...backupMethods,
+
   'transfer.preview': takes(transferRequestSchema).gives<TransferPreview>(),
   /** Plans and applies under one lock, for callers with no review in between. */
   'transfer.run': takes(transferRequestSchema).gives<{ preview: TransferPreview; receipt: Receipt | null }>(),
@@ -84,7 +87,10 @@ export const methods = {
   'settings.pairFolder': takes(z.object({ path: text, claudeCodeDir: text.nullable() })).gives<null>(),
   'profile.setNickname': takes(z.object({ profileId: text, nickname: z.string().max(60) })).gives<null>(),
   'profile.confirmSignedIn': takes(z.object({ profileId: text })).gives<null>(),
-  'folders.browse': takes(z.object({ path: text.optional() })).gives<FolderListing>(),
+  /** With `extensions`, the files that end in one of them are listed too. */
+  'folders.browse': takes(
+    z.object({ path: text.optional(), extensions: z.array(text).default([]) }),
+  ).gives<FolderListing>(),
 
   'demo.enter': takes(nothing).gives<null>(),
   'demo.leave': takes(nothing).gives<null>(),
@@ -92,7 +98,7 @@ export const methods = {
   'demo.canLeave': takes(nothing).gives<boolean>(),
 };
 
-export interface Events extends ResumeEvents {
+export interface Events extends ResumeEvents, BackupEvents {
   'library.changed': null;
   'sessions.changed': null;
   'index.changed': IndexState;

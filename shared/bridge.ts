@@ -3,6 +3,7 @@ import type { Transport } from './api';
 /** What only a desktop shell can do. The renderer has a counterpart of each for the browser. */
 export interface Shell {
   chooseFolder(title: string): Promise<string | null>;
+  chooseFile(title: string, extensions: string[]): Promise<string | null>;
   reveal(path: string): Promise<void>;
 }
 
@@ -17,6 +18,7 @@ export const CHANNELS = {
   call: 'api:call',
   event: 'api:event',
   chooseFolder: 'shell:choose-folder',
+  chooseFile: 'shell:choose-file',
   reveal: 'shell:reveal',
 } as const;
 

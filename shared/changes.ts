@@ -1,7 +1,7 @@
 import type { Problem } from './errors';
 
-export type PlanKind = 'transfer' | 'undo';
-export type ItemAction = 'copy' | 'update' | 'remove' | 'revert';
+export type PlanKind = 'transfer' | 'restore' | 'undo';
+export type ItemAction = 'copy' | 'update' | 'restore' | 'remove' | 'revert';
 
 export interface Note {
   tone: 'info' | 'warning';
@@ -44,13 +44,17 @@ export interface ReceiptItem {
 export interface ReceiptSummary {
   id: string;
   kind: PlanKind;
-  /** The profile that was written to, with the name it had then. */
+  /** The profile that was written to, with the name it had then. Empty for a restore into the original profiles. */
   profile: { id: string; name: string };
   startedAt: number;
   /** `recovered`: interrupted, and settled by a later start. */
   ending: 'finished' | 'cancelled' | 'recovered' | 'running';
   undoes: string | null;
   counts: Record<ItemOutcome | 'undone', number>;
+  /** Of those done, the items that are files of no one session. */
+  otherItems: number;
+  /** Its own kind, or for an undo that of the change it takes back. */
+  subject: Exclude<PlanKind, 'undo'>;
   canUndo: boolean;
 }
 

@@ -33,3 +33,9 @@ export function maxBy<Item>(items: Iterable<Item>, scoreOf: (item: Item) => numb
 
 export const isPresent = <Item>(item: Item | null | undefined | false): item is Item =>
   item !== null && item !== undefined && item !== false;
+
+export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
+  let sum = 0;
+  for (const item of items) sum += amountOf(item);
+  return sum;
+}

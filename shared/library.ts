@@ -47,7 +47,8 @@ export interface RecordRow {
   damage: Problem | null;
 }
 
-export type TranscriptState = 'found' | 'missing' | 'remote' | 'not_started';
+/** `in_backup`: Claude's folders no longer have it, so it can be read, and must be restored to be resumed. */
+export type TranscriptState = 'found' | 'in_backup' | 'missing' | 'remote' | 'not_started';
 
 /** One conversation, with its record in every profile that has one. */
 export interface SessionView {
@@ -70,6 +71,8 @@ export interface SessionView {
   lastActivity: number;
   cliSessionId: string | null;
   transcript: TranscriptState;
+  /** When Claude Code's sweep may delete its transcript, unless it is used before. */
+  expiresAt: number | null;
   records: Pick<RecordRow, 'id' | 'profileId' | 'archived' | 'file' | 'damage'>[];
 }
 

@@ -33,3 +33,24 @@ export function withTilde(path: string, homeDir: string): string {
     ? `~${path.slice(homeDir.length)}`
     : path;
 }
+
+export function parentOf(path: string): string {
+  const parent = withoutTrailingSlash(path).replace(/[^\\/]*$/, '');
+  return /^[a-z]:[\\/]$/i.test(parent) ? parent : withoutTrailingSlash(parent);
+}
+
+export interface FolderPair {
+  from: string;
+  to: string;
+}
+
+const namesIn = (path: string): string[] => path.split(WINDOWS_PATH.test(path) ? /[\\/]/ : '/').filter(Boolean);
+
+/** Where a path is after its folder has moved, by the closest pair and with the new system's separator. Null when none applies. */
+export function movedPath(path: string, moves: FolderPair[]): string | null {
+  const [move] = moves.filter(({ from }) => isWithin(path, from)).sort((a, b) => b.from.length - a.from.length);
+  if (!move) return null;
+  const below = namesIn(path).slice(namesIn(move.from).length);
+  if (below.length === 0) return move.to;
+  return [move.to.replace(/[\\/]+$/, ''), ...below].join(WINDOWS_PATH.test(move.to) ? '\\' : '/');
+}

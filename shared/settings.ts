@@ -21,4 +21,5 @@ export interface FolderListing {
   path: string;
   parent: string | null;
   children: { name: string; path: string }[];
+  files: { name: string; path: string }[];
 }

@@ -28,12 +28,30 @@ export function stepAfterTransfer(desktop: DesktopState, platform: Platform, sig
   return `Quit Claude Desktop (${HOW_TO_QUIT[platform]}) and open it again to see the sessions. Closing its window is not enough.`;
 }
 
-export function describeReceipt({ kind, counts, profile }: ReceiptSummary): string {
-  if (counts.done === 0) return `Nothing was changed in ${profile.name}`;
-  const sessions = plural(counts.done, 'session');
-  return kind === 'transfer'
-    ? `Copied ${sessions} to ${profile.name}`
-    : `Undid the copy of ${sessions} to ${profile.name}`;
+/** `others` are items that hold files of no one session. */
+export function describeCounts(sessions: number, others: number): string {
+  if (others === 0) return plural(sessions, 'session');
+  return sessions === 0
+    ? plural(others, 'set of files', 'sets of files')
+    : `${plural(sessions, 'session')} and other files`;
+}
+
+const naming = (word: string, { name }: ReceiptSummary['profile']): string => (name ? ` ${word} ${name}` : '');
+
+/** "the copy of 3 sessions to Work", or without `what`, "the copy to Work". */
+export function describeChange(
+  { subject, profile }: Pick<ReceiptSummary, 'subject' | 'profile'>,
+  what?: string,
+): string {
+  return `the ${subject === 'restore' ? 'restore' : 'copy'}${what ? ` of ${what}` : ''}${naming('to', profile)}`;
+}
+
+export function describeReceipt(receipt: ReceiptSummary): string {
+  const { kind, counts, otherItems, profile } = receipt;
+  if (counts.done === 0) return `Nothing was changed${naming('in', profile)}`;
+  const what = describeCounts(counts.done - otherItems, otherItems);
+  if (kind === 'undo') return `Undid ${describeChange(receipt, what)}`;
+  return `${kind === 'restore' ? 'Restored' : 'Copied'} ${what}${naming('to', profile)}`;
 }
 
 export function describeRecovery({ kind, counts, profile }: ReceiptSummary): string {
@@ -43,11 +61,12 @@ export function describeRecovery({ kind, counts, profile }: ReceiptSummary): str
     counts.not_started > 0 && `${plural(counts.not_started, 'session')} not started`,
     counts.failed > 0 && `${plural(counts.failed, 'session')} failed`,
   ].filter((part) => part !== false);
-  return `${kind === 'transfer' ? 'A copy to' : 'An undo in'} ${profile.name} was interrupted: ${listOf(parts)}.`;
+  const change = { transfer: 'A copy', restore: 'A restore', undo: 'An undo' }[kind];
+  return `${change}${naming(kind === 'undo' ? 'in' : 'to', profile)} was interrupted: ${listOf(parts)}.`;
 }
 
 export const UNDO_SKIP_WORDS: Record<UndoSkipReason, string> = {
-  changed_since: 'Changed since the copy, so undoing would discard newer work.',
+  changed_since: 'Changed or in use since, so undoing would discard newer work.',
   last_record: 'No other profile has all of it any more, so this is its last record.',
   already_gone: 'Already removed from that profile.',
   original_lost: 'Our copy of what it replaced is missing or damaged.',

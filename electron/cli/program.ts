@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
+import { addBackupCommands } from './commands/backup-commands';
 import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
 import { list } from './commands/list';
@@ -88,6 +89,8 @@ export function createProgram(output: Output): Command {
     .action((flags) => withSession(output, (session) => transfer(session, flags)));
 
   addResumeCommands(program, output);
+
+  addBackupCommands(program, output);
 
   program
     .command('history')

@@ -60,6 +60,8 @@ export function toSessionRow(session: SessionView, { signedIn }: Overview): Row 
     profiles: unique(records.map(({ profileId }) => keyOfProfile(profileId))),
     starred,
     provisional: isProvisional,
+    inBackupOnly: session.transcript === 'in_backup',
+    expiresAt: isoTime(session.expiresAt),
     ...(problem && { problem }),
   };
 }
@@ -71,7 +73,7 @@ export function toReceiptRow(receipt: ReceiptSummary): Record<string, unknown> {
     kind,
     time: isoTime(startedAt),
     summary: describeReceipt(receipt),
-    profile: keyOfProfile(profile.id),
+    profile: keyOfProfile(profile.id) || null,
     ending,
     done: counts.done,
     failed: counts.failed,

@@ -1,3 +1,4 @@
+import { TASK_WORDS } from '../../shared/backup-words';
 import type { Progress } from '../../shared/changes';
 import { type Call, typedCall } from '../../shared/client';
 import { describeRecovery, formatCount } from '../../shared/words';
@@ -24,6 +25,12 @@ export async function withSession(output: Output, command: (session: Session) =>
   backend.subscribe((event) => {
     if (event.name === 'index.changed' && event.data.state === 'building')
       output.progress(`Indexing, ${Math.floor(event.data.fraction * 100)}%…`);
+    if (event.name === 'backup.progress') {
+      const { task, fraction } = event.data;
+      output.progress(`${TASK_WORDS[task]}${fraction === null ? '' : `, ${Math.floor(fraction * 100)}%`}…`);
+      if (!interruptible) process.once('SIGINT', () => void call('backup.cancel'));
+      interruptible = true;
+    }
     if (event.name !== 'plan.progress') return;
     output.progress(describeProgress(event.data));
     // The first Ctrl+C stops between sessions. A second kills, which the journal also survives.

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type AppEvent, type MethodName, methods, type Transport } from '../../shared/api';
 import { AppError, type Outcome, toProblem } from '../../shared/errors';
+import { startBackups } from './backup/app';
 import { changeHandlers } from './changes/app';
 import type { Context } from './context';
 import { exportHandlers } from './export/app';
@@ -35,8 +36,10 @@ interface DataSet {
 async function openData(context: Context, emit: Emit, options: ServiceOptions): Promise<DataSet> {
   const services = await startServices(context, emit, options);
   const resume = startResume(services, emit);
+  const backups = startBackups(services, emit, options);
   const handlers = {
     ...resume.handlers,
+    ...backups.handlers,
     ...libraryHandlers(services),
     ...migrationHandlers(services),
     ...changeHandlers(services),
@@ -45,7 +48,7 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
     ...searchHandlers(services),
     ...exportHandlers(services),
   };
-  return { handlers, close: () => resume.close().finally(services.close) };
+  return { handlers, close: () => resume.close().finally(backups.close).finally(services.close) };
 }
 
 async function openDemo(emit: Emit, options: ServiceOptions): Promise<DataSet> {

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import { BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, shell } from 'electron';
+import { BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, type OpenDialogOptions, shell } from 'electron';
 import type { Transport } from '../../shared/api';
 import { CHANNELS } from '../../shared/bridge';
+import { textsOf } from '../../shared/json';
 import { isOwnUrl } from './origin';
 
 function handle(channel: string, handler: (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown): void {
@@ -11,19 +12,28 @@ function handle(channel: string, handler: (event: IpcMainInvokeEvent, ...args: u
   });
 }
 
+async function choose(event: IpcMainInvokeEvent, options: OpenDialogOptions): Promise<string | null> {
+  const window = BrowserWindow.fromWebContents(event.sender);
+  if (!window) return null;
+  const choice = await dialog.showOpenDialog(window, options);
+  return choice.canceled ? null : (choice.filePaths[0] ?? null);
+}
+
 export function connectBackend(backend: Transport): void {
   handle(CHANNELS.call, (_event, method, input) => backend.call(String(method), input));
 
-  handle(CHANNELS.chooseFolder, async (event, title) => {
-    const window = BrowserWindow.fromWebContents(event.sender);
-    if (!window) return null;
-    // Claude's folders are hidden ones on every system.
-    const choice = await dialog.showOpenDialog(window, {
+  // Claude's folders are hidden ones on every system.
+  handle(CHANNELS.chooseFolder, (event, title) =>
+    choose(event, { title: String(title), properties: ['openDirectory', 'showHiddenFiles', 'createDirectory'] }),
+  );
+
+  handle(CHANNELS.chooseFile, (event, title, extensions) =>
+    choose(event, {
       title: String(title),
-      properties: ['openDirectory', 'showHiddenFiles'],
-    });
-    return choice.canceled ? null : (choice.filePaths[0] ?? null);
-  });
+      properties: ['openFile'],
+      filters: [{ name: 'Archives', extensions: textsOf(extensions) }],
+    }),
+  );
 
   handle(CHANNELS.reveal, (_event, file) => {
     if (typeof file === 'string' && path.isAbsolute(file)) shell.showItemInFolder(file);

@@ -1,5 +1,7 @@
 import './app.css';
 import type { ReactNode } from 'react';
+import { BackupDialogs } from '../backup/BackupDialogs';
+import { BackupsScreen } from '../backup/BackupsScreen';
 import { ExportDialog } from '../export/ExportDialog';
 import { HistoryScreen } from '../history/HistoryScreen';
 import { UndoDialog } from '../history/UndoDialog';
@@ -22,6 +24,7 @@ import { reloadAll, type Screen, useApp } from './store';
 const SCREENS: Record<Screen, () => ReactNode> = {
   sessions: SessionsScreen,
   migrate: MigrateScreen,
+  backups: BackupsScreen,
   usage: UsageScreen,
   history: HistoryScreen,
   settings: SettingsScreen,
@@ -52,6 +55,7 @@ export function App(): ReactNode {
         <Toasts />
       </main>
       <StatusBar />
+      <BackupDialogs />
       <UndoDialog />
       <ExportDialog />
       <ResumeDialogs />

@@ -1,6 +1,7 @@
 import { FlaskConical, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeRecovery } from '../../shared/words';
+import { BackupOffer } from '../backup/BackupStatus';
 import { call, useConnection } from '../host/api';
 import { Button, IconButton } from '../ui/Button';
 import { Notice, ProblemNotice } from '../ui/Notice';
@@ -23,6 +24,7 @@ export function Banners(): ReactNode {
           <strong>Demo.</strong> This is sample data in a temporary folder. Your own sessions are not read or changed.
         </Notice>
       )}
+      <BackupOffer />
       {isLost && (
         <Notice banner tone="bad">
           The connection to the server is lost, so this page may be out of date. Start it again and open the address

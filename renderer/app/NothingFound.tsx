@@ -1,4 +1,4 @@
-import { FolderPlus, FolderSearch } from 'lucide-react';
+import { Archive, FolderPlus, FolderSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { withTilde } from '../../shared/paths';
 import { call } from '../host/api';
@@ -7,7 +7,7 @@ import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { ProblemNotice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
-import { useLoaded } from './store';
+import { goTo, useLoaded } from './store';
 
 export function NothingFound(): ReactNode {
   const { searched, roots, homeDir, problems } = useLoaded().overview;
@@ -26,6 +26,9 @@ export function NothingFound(): ReactNode {
       <div className="row">
         <Button icon={FolderPlus} onClick={addFolder}>
           Add a folder
+        </Button>
+        <Button icon={Archive} onClick={() => goTo('backups')}>
+          Import or restore
         </Button>
         <Button look="primary" onClick={() => call('demo.enter').catch(showFailure)}>
           Try with sample data

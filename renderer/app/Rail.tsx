@@ -1,4 +1,5 @@
 import {
+  Archive,
   ArrowLeftRight,
   ChartColumn,
   CircleCheck,
@@ -91,6 +92,7 @@ export function Rail(): ReactNode {
           count={overview.missingHere || undefined}
           {...asScreen('migrate')}
         />
+        <Entry icon={Archive} label="Backups" {...asScreen('backups')} />
         <Entry icon={ChartColumn} label="Usage" {...asScreen('usage')} />
         <Entry icon={History} label="History" {...asScreen('history')} />
       </ul>

@@ -3,6 +3,7 @@ import type { Overview } from '../../shared/library';
 import type { DesktopState } from '../../shared/live';
 import type { IndexState } from '../../shared/search';
 import { plural } from '../../shared/words';
+import { BackupStatus } from '../backup/BackupStatus';
 import { LiveStatus } from '../resume/LiveStatus';
 import { goTo, signedInProfile, useApp, useLoaded } from './store';
 
@@ -47,6 +48,7 @@ export function StatusBar(): ReactNode {
           {plural(overview.problems.length, 'item')} could not be read
         </button>
       )}
+      <BackupStatus />
       <span
         className={index.state === 'failed' ? 'warn' : undefined}
         title={index.state === 'failed' ? index.problem.detail : undefined}

@@ -8,7 +8,7 @@ import type { SettingsView } from '../../shared/settings';
 import { call, onEvent, useConnection } from '../host/api';
 import { coalesce } from '../host/coalesce';
 
-export type Screen = 'sessions' | 'migrate' | 'usage' | 'history' | 'settings';
+export type Screen = 'sessions' | 'migrate' | 'backups' | 'usage' | 'history' | 'settings';
 
 export interface Loaded {
   overview: Overview;

@@ -2,7 +2,7 @@ import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { UndoPreview, UndoSkipReason } from '../../shared/changes';
 import { groupBy } from '../../shared/collections';
 import { folderName } from '../../shared/paths';
-import { describeReceipt, formatCount, titleOf, UNDO_SKIP_WORDS } from '../../shared/words';
+import { describeChange, describeReceipt, formatCount, titleOf, UNDO_SKIP_WORDS } from '../../shared/words';
 import { call } from '../host/api';
 import { useQuery } from '../host/useQuery';
 import { applyReviewed, REVIEWING } from '../review/apply';
@@ -72,7 +72,9 @@ function UndoFlow({ receipt, onUndone }: { receipt: string; onUndone?(): void })
         review={preview}
         skips={skips}
         verb="taken back"
-        actionFor={(sessions) => `Undo the copy of ${sessions}`}
+        actionFor={(sessions) =>
+          `Undo the ${preview.receipt.subject === 'restore' ? 'restore' : 'copy'} of ${sessions}`
+        }
         problem={stage.problem}
         ticks={ticks}
         onTicks={setTicks}
@@ -84,7 +86,7 @@ function UndoFlow({ receipt, onUndone }: { receipt: string; onUndone?(): void })
   return (
     <Dialog
       tall={stage.name !== 'done'}
-      title={preview ? `Undo the copy to ${preview.receipt.profile.name}` : 'Undo'}
+      title={preview ? `Undo ${describeChange(preview.receipt)}` : 'Undo'}
       onClose={close}
     >
       {body()}

@@ -1,10 +1,11 @@
 import type { Shell } from '../../shared/bridge';
-import { askForFolder } from '../ui/FolderDialog';
+import { askForPath } from '../ui/FolderDialog';
 import { copyText } from '../ui/toasts';
 import { bridge } from './api';
 
 const browserShell: Shell = {
-  chooseFolder: askForFolder,
+  chooseFolder: (title) => askForPath(title),
+  chooseFile: askForPath,
   reveal: (path) => copyText(path, 'Path copied'),
 };
 

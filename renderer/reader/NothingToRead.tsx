@@ -5,6 +5,7 @@ import { Empty } from '../ui/Empty';
 
 const WORDS: Record<TranscriptState, [title: string, why: string]> = {
   found: ['Nothing to read', 'Its transcript holds no messages.'],
+  in_backup: ['Nothing to read', 'Its backed-up transcript holds no messages.'],
   not_started: ['Nothing to read', 'Its record names no transcript.'],
   remote: [
     'This conversation is elsewhere',

@@ -10,6 +10,7 @@ import { VirtualList } from '../ui/VirtualList';
 const DONE_WORDS: Record<ItemAction, string> = {
   copy: 'Copied',
   update: 'Updated',
+  restore: 'Restored',
   remove: 'Removed',
   revert: 'Put back',
 };

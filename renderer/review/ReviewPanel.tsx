@@ -1,8 +1,10 @@
 import './review.css';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { isSessionItem } from '../../shared/backup';
+import { describeItems } from '../../shared/backup-words';
 import type { Review, ReviewItem } from '../../shared/changes';
 import type { Problem } from '../../shared/errors';
-import { formatCount, HOW_TO_QUIT, plural } from '../../shared/words';
+import { formatCount, HOW_TO_QUIT } from '../../shared/words';
 import { useApp, useLoaded } from '../app/store';
 import { Button } from '../ui/Button';
 import { Notice, ProblemNotice } from '../ui/Notice';
@@ -79,7 +81,7 @@ export function ReviewPanel({
               state={tickState(ticks, review.items)}
               onChange={(all) => onTicks(withProjects(ticks, review.items, all))}
             />
-            <h2>{`${formatCount(ticked.length)} will be ${verb}`}</h2>
+            <h2>{`${ticked.every(isSessionItem) ? formatCount(ticked.length) : describeItems(ticked)} will be ${verb}`}</h2>
             {skips.length > 0 && (
               <Button look="link" onClick={() => list.current?.scrollTo(SKIPS_HEADING, 'start')}>
                 {`See ${skipCount} skipped`}
@@ -126,7 +128,7 @@ export function ReviewPanel({
               disabled={isBlocked || ticked.length === 0}
               onClick={() => onApply(ticked.map(({ id }) => id))}
             >
-              {actionFor(plural(ticked.length, 'session'))}
+              {actionFor(describeItems(ticked))}
             </Button>
           </div>
         </div>

@@ -1,5 +1,7 @@
 import { ChevronRight, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isSessionItem } from '../../shared/backup';
+import { describeItems } from '../../shared/backup-words';
 import type { ReviewItem } from '../../shared/changes';
 import { folderName, withTilde } from '../../shared/paths';
 import { plural, titleOf } from '../../shared/words';
@@ -32,7 +34,7 @@ function WayOutButton({ wayOut }: { wayOut: WayOut | undefined }): ReactNode {
 export function ProjectRow({ row, ticks, onTicks, onFlip }: RowProps<'project'> & TickProps): ReactNode {
   const { homeDir } = useLoaded().overview;
   const { project, items, isOpen } = row;
-  const name = project === null ? 'No project' : folderName(project);
+  const name = project === null ? (items.some(isSessionItem) ? 'No project' : 'Other files') : folderName(project);
   const flagged = items.filter(({ notes }) => notes.some(({ tone }) => tone === 'warning')).length;
   return (
     <>
@@ -45,7 +47,7 @@ export function ProjectRow({ row, ticks, onTicks, onFlip }: RowProps<'project'> 
         <strong>{name}</strong>
         <span className="faint clip grow">{project && withTilde(project, homeDir)}</span>
         {flagged > 0 && !isOpen && <span className="faint warn">{plural(flagged, 'warning')}</span>}
-        <span className="faint">{plural(items.length, 'session')}</span>
+        <span className="faint">{describeItems(items)}</span>
         <ChevronRight className="chevron" />
       </button>
     </>

@@ -8,6 +8,7 @@ import { dateAndTime } from '../ui/dates';
 
 const TRANSCRIPT_WORDS: Record<TranscriptState, string> = {
   found: 'On this computer',
+  in_backup: 'In backup only',
   missing: 'Missing: Claude Code may have deleted it',
   remote: 'On another machine (SSH, WSL or cloud)',
   not_started: 'None yet',

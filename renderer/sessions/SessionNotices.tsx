@@ -4,6 +4,7 @@ import { unique } from '../../shared/collections';
 import type { SessionView } from '../../shared/library';
 import { listOf } from '../../shared/words';
 import { profileName, signedInProfile, useLoaded } from '../app/store';
+import { SessionBackupNotice } from '../backup/SessionBackupNotice';
 import { startMigration } from '../migrate/store';
 import { Button } from '../ui/Button';
 import { Notice, ProblemNotice } from '../ui/Notice';
@@ -16,10 +17,12 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
   const isElsewhere =
     here &&
     session.origin === 'desktop' &&
+    records.length > 0 &&
     !isDamaged(session) &&
     records.every(({ profileId }) => profileId !== here.id);
   return (
     <>
+      <SessionBackupNotice session={session} />
       {isElsewhere && (
         <Notice
           banner
@@ -35,7 +38,7 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
           {listOf(unique(records.map(({ profileId }) => profileName(overview, profileId))))}.
         </Notice>
       )}
-      {session.origin === 'terminal' && overview.roots.length > 0 && (
+      {session.origin === 'terminal' && session.transcript !== 'in_backup' && overview.roots.length > 0 && (
         <p className="faint session-aside">Claude Desktop has no record of this session, so it does not list it.</p>
       )}
       {records.map(({ file, damage }) => damage && <ProblemNotice key={file} banner problem={damage} />)}

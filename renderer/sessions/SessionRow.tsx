@@ -6,6 +6,7 @@ import { folderName } from '../../shared/paths';
 import type { Hit, Snippet } from '../../shared/search';
 import { titleOf } from '../../shared/words';
 import { profileName, useIsLive, useLoaded } from '../app/store';
+import { expiryWords } from '../backup/SessionBackupNotice';
 import { LiveBadge } from '../resume/LiveBadge';
 import { shortDate, timeInPeriod } from '../ui/dates';
 
@@ -27,6 +28,9 @@ function Standing({ session }: { session: SessionView }): ReactNode {
   const { overview } = useLoaded();
   const isLive = useIsLive(session);
   if (isLive) return <LiveBadge session={session} />;
+  if (session.transcript === 'in_backup') return <span className="session-state">In backup only</span>;
+  const expiry = expiryWords(session);
+  if (expiry) return <span className="session-state warn">Expires {expiry}</span>;
   if (session.origin !== 'desktop') return <span>{session.origin === 'cowork' ? 'Cowork' : 'Terminal'}</span>;
   const names = unique(session.records.map(({ profileId }) => profileName(overview, profileId)));
   const profiles = names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0];

@@ -1,11 +1,12 @@
 import './sessions.css';
-import { ArrowLeftRight, Download, MessagesSquare, SearchX, X } from 'lucide-react';
+import { Archive, ArrowLeftRight, Download, MessagesSquare, SearchX, X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo } from 'react';
 import type { SessionView } from '../../shared/library';
 import { passes, type SearchResult } from '../../shared/search';
 import { formatCount, plural } from '../../shared/words';
 import { NothingFound } from '../app/NothingFound';
 import { useApp, useLoaded } from '../app/store';
+import { openArchiveExport } from '../backup/store';
 import { openExport } from '../export/ExportDialog';
 import { startMigration } from '../migrate/store';
 import { Reader } from '../reader/Reader';
@@ -27,6 +28,11 @@ function SelectionBar({ selected }: { selected: SessionView[] }): ReactNode {
       <IconButton icon={X} label="Clear the selection" onClick={() => setTicked([])} />
       <span className="grow clip">{formatCount(selected.length)} selected</span>
       <IconButton icon={Download} label="Export the selection" onClick={() => openExport(selected)} />
+      <IconButton
+        icon={Archive}
+        label="Back up the selection to a file"
+        onClick={() => openArchiveExport(selected.map(({ id }) => id))}
+      />
       {records.length > 0 && (
         <Button icon={ArrowLeftRight} onClick={() => startMigration(records)}>
           Migrate

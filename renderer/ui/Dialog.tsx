@@ -7,16 +7,17 @@ interface DialogProps {
   title: string;
   /** Has a fixed height, for content that scrolls. */
   tall?: boolean;
+  wide?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
-export function Dialog({ title, tall, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, tall, wide, onClose, children }: DialogProps): ReactNode {
   return (
     <Root open onOpenChange={onClose}>
       <Portal>
         <Overlay className="scrim" />
-        <Content className={tall ? 'dialog tall' : 'dialog'} aria-describedby={undefined}>
+        <Content className={`dialog${tall ? ' tall' : ''}${wide ? ' wide' : ''}`} aria-describedby={undefined}>
           <div className="dialog-head row">
             <Title className="grow">{title}</Title>
             <Close asChild>

@@ -1,4 +1,4 @@
-import { CornerLeftUp, Folder } from 'lucide-react';
+import { CornerLeftUp, FileArchive, Folder } from 'lucide-react';
 import { type FormEvent, type ReactNode, useCallback, useState } from 'react';
 import { create } from 'zustand';
 import { call } from '../host/api';
@@ -9,31 +9,37 @@ import { ProblemNotice } from './Notice';
 
 interface Question {
   title: string;
+  /** Set when a file is asked for. */
+  extensions?: string[];
   answer(path: string | null): void;
 }
 
 const useQuestion = create<{ question: Question | null }>(() => ({ question: null }));
 
-/** The browser's counterpart of the system's folder dialog. It shows the folders of the server's computer. */
-export function askForFolder(title: string): Promise<string | null> {
+/** The browser's counterpart of the system's open dialog. It shows the folders of the server's computer. */
+export function askForPath(title: string, extensions?: string[]): Promise<string | null> {
   return new Promise((resolve) => {
     const answer = (path: string | null): void => {
       useQuestion.setState({ question: null });
       resolve(path);
     };
-    useQuestion.setState({ question: { title, answer } });
+    useQuestion.setState({ question: { title, extensions, answer } });
   });
 }
 
-function FolderBrowser({ title, answer }: Question): ReactNode {
+function FolderBrowser({ title, extensions, answer }: Question): ReactNode {
   const [opened, setOpened] = useState<string>();
   const [typed, setTyped] = useState<string>();
-  const { data: listing, problem } = useQuery(useCallback(() => call('folders.browse', { path: opened }), [opened]));
+  const { data: listing, problem } = useQuery(
+    useCallback(() => call('folders.browse', { path: opened, extensions }), [opened, extensions]),
+  );
   const path = typed ?? listing?.path ?? '';
   const entries = [
     ...(listing?.parent ? [{ name: 'Up one level', path: listing.parent }] : []),
     ...(listing?.children ?? []),
   ];
+
+  const isChosen = path.trim() !== '' && (!extensions || path !== listing?.path);
 
   function open(folder: string): void {
     setOpened(folder);
@@ -42,7 +48,7 @@ function FolderBrowser({ title, answer }: Question): ReactNode {
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    if (path.trim()) answer(path);
+    if (isChosen) answer(path);
   }
 
   return (
@@ -50,7 +56,7 @@ function FolderBrowser({ title, answer }: Question): ReactNode {
       <form className="page-body" id="folder-form" onSubmit={submit}>
         <input
           className="field path"
-          aria-label="Folder"
+          aria-label={extensions ? 'File' : 'Folder'}
           spellCheck={false}
           value={path}
           onChange={({ target }) => setTyped(target.value)}
@@ -65,12 +71,20 @@ function FolderBrowser({ title, answer }: Question): ReactNode {
               </button>
             </li>
           ))}
+          {listing?.files.map((file) => (
+            <li key={file.path} className="row">
+              <button type="button" className="card-row grow" onClick={() => answer(file.path)}>
+                <FileArchive />
+                <span className="clip">{file.name}</span>
+              </button>
+            </li>
+          ))}
         </ul>
       </form>
       <div className="dialog-foot row">
         <Button onClick={() => answer(null)}>Cancel</Button>
-        <Button look="primary" type="submit" form="folder-form" disabled={!path.trim()}>
-          Choose this folder
+        <Button look="primary" type="submit" form="folder-form" disabled={!isChosen}>
+          {extensions ? 'Open this file' : 'Choose this folder'}
         </Button>
       </div>
     </Dialog>

@@ -1,3 +1,5 @@
+import { plural } from '../../shared/words';
+
 const format = (options: Intl.DateTimeFormatOptions): ((time: number) => string) =>
   new Intl.DateTimeFormat(undefined, options).format;
 
@@ -24,6 +26,13 @@ export function shortDate(time: number): string {
 
 /** For the middle of a sentence. */
 export const whenUsed = (time: number): string => nearDay(time)?.toLowerCase() ?? shortDate(time);
+
+export function timeAgo(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${plural(minutes, 'minute')} ago`;
+  return minutes < 12 * 60 ? `${plural(Math.floor(minutes / 60), 'hour')} ago` : whenUsed(time);
+}
 
 /** Days for the last week, months before that. */
 export function periodOf(time: number): string {

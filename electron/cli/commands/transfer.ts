@@ -1,12 +1,12 @@
 import type { Receipt } from '../../../shared/changes';
 import { groupBy } from '../../../shared/collections';
-import { AppError } from '../../../shared/errors';
 import type { Overview } from '../../../shared/library';
 import type { DesktopState } from '../../../shared/live';
 import { folderName } from '../../../shared/paths';
 import { explainSkips, type SkipKind, skipKindOf } from '../../../shared/skips';
 import type { SkippedRecord, TransferInput, TransferPreview } from '../../../shared/transfer';
 import { isoTime, plural, stepAfterTransfer, titleOf } from '../../../shared/words';
+import { folderPair } from '../flags';
 import { requireComplete, shortId, toRow } from '../rows';
 import type { Session } from '../session';
 
@@ -39,13 +39,6 @@ const WAYS_OUT: Record<SkipKind, string> = {
   excluded: 'Leave out --exclude-project.',
   newer_copy: 'Transfer the newer copy, with --from naming its profile if it is not included.',
 };
-
-function folderPair(text: string): { from: string; to: string } {
-  const [, from, to] = /^(.+?)=(.+)$/s.exec(text) ?? [];
-  if (!from || !to)
-    throw new AppError('invalid_input', `"${text}" is not a pair of folders.`, 'Write it as --folder OLD=NEW.');
-  return { from, to };
-}
 
 function requestOf({
   session,

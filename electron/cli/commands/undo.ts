@@ -1,4 +1,5 @@
-import { plural, titleOf, UNDO_SKIP_WORDS } from '../../../shared/words';
+import { describeItems } from '../../../shared/backup-words';
+import { describeChange, titleOf, UNDO_SKIP_WORDS } from '../../../shared/words';
 import { requireComplete, shortId } from '../rows';
 import type { Session } from '../session';
 
@@ -35,8 +36,7 @@ export async function undo(
     appRunning: desktop !== 'stopped',
   };
   await output.result(data, () => [
-    next ??
-      `${dryRun ? 'Would undo' : 'Undid'} the copy of ${plural(undone.length, 'session')} to ${preview.receipt.profile.name}.`,
+    next ?? `${dryRun ? 'Would undo' : 'Undid'} ${describeChange(preview.receipt, describeItems(undone))}.`,
     ...preview.skipped.map(
       (item) => `Left alone: ${shortId(item.id)} ${titleOf(item)}. ${UNDO_SKIP_WORDS[item.reason]}`,
     ),

@@ -1,7 +1,9 @@
 import { breathe } from '../files/breathe';
 import { withLock } from '../files/lock';
-import { type FileRef, stampOf, statOf } from '../files/read';
+import { type FileRef, stampOf } from '../files/read';
 import { subagentFilesOf } from '../transcripts/files';
+import { sourceStatsOf } from '../transcripts/source';
+import { isStoredPath, storedRootOf } from '../vault/stored-source';
 import { inTransaction, openForWriting } from './database';
 import { type Extract, extractBatch, type Progress } from './extract';
 import { INDEX_LOCK } from './location';
@@ -65,7 +67,7 @@ export class Indexer {
     const seen = new Set<string>();
     for (const { path: top } of files.filter(({ path, stamp }) => this.planned.get(path) !== stamp)) {
       for (const path of [top, ...subagentFilesOf(top)]) {
-        const stats = statOf(path);
+        const stats = sourceStatsOf(path);
         seen.add(path);
         if (stats && this.stamps.get(path) !== stampOf(stats)) fresh.set(path, { path, top, bytesLeft: stats.size });
       }
@@ -73,7 +75,13 @@ export class Indexer {
     }
     const listed = new Map(files.map(({ path, stamp }) => [path, stamp]));
     const hasLostSome = this.planned.size === 0 || [...this.planned.keys()].some((path) => !listed.has(path));
-    if (hasLostSome) this.unlisted = [...this.stamps.keys()].filter((path) => !listed.has(path) && !seen.has(path));
+    if (hasLostSome) {
+      // A backed-up subagent is on no disk, and stays for as long as its session is read from the vault.
+      const stored = new Set([...listed.keys()].filter(isStoredPath).map(storedRootOf));
+      const isKept = (path: string): boolean =>
+        listed.has(path) || seen.has(path) || (isStoredPath(path) && stored.has(storedRootOf(path)));
+      this.unlisted = [...this.stamps.keys()].filter((path) => !isKept(path));
+    }
     this.planned = listed;
     this.jobs = new Map([...fresh, ...[...this.jobs].filter(([path]) => !fresh.has(path))]);
   }

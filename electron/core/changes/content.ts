@@ -4,6 +4,8 @@ import { type JsonObject, parseObject } from '../../../shared/json';
 import { fileError } from '../files/errors';
 import { type FileRef, readChunks, refOf } from '../files/read';
 import { decodeText } from '../files/text';
+import { repointed } from '../transcripts/repoint';
+import { readStored, type StoredFile, storedBytes } from '../vault/chunks';
 import type { Content } from './plan';
 
 export function changedSincePlan(file: string): AppError {
@@ -28,14 +30,14 @@ async function* copyOf(from: FileRef): AsyncGenerator<Buffer> {
   requireUnchanged(from);
 }
 
-function readFields(from: FileRef): JsonObject {
+function readFields(from: FileRef | StoredFile): JsonObject {
   let fields: JsonObject | null;
   try {
-    fields = parseObject(decodeText(fs.readFileSync(from.path)).text);
+    fields = parseObject(decodeText('chunks' in from ? storedBytes(from) : fs.readFileSync(from.path)).text);
   } catch (error) {
     throw fileError(error, 'read', from.path);
   }
-  requireUnchanged(from);
+  if ('stamp' in from) requireUnchanged(from);
   if (!fields) throw changedSincePlan(from.path);
   return fields;
 }
@@ -55,5 +57,7 @@ function edit({ from, drop, set, keep }: Content & { kind: 'edited_json' }): Jso
 
 export async function* chunksOf(content: Content): AsyncGenerator<Buffer> {
   if (content.kind === 'copy') yield* copyOf(content.from);
+  else if (content.kind === 'stored')
+    yield* content.repointing ? repointed(readStored(content.from), content.repointing) : readStored(content.from);
   else yield Buffer.from(content.kind === 'text' ? content.text : JSON.stringify(edit(content)));
 }

@@ -1,3 +1,4 @@
+import { isSessionItem } from '../../../shared/backup';
 import type { History, Receipt, ReceiptItem, ReceiptSummary } from '../../../shared/changes';
 import { AppError, type Problem, toProblem } from '../../../shared/errors';
 import { breathe } from '../files/breathe';
@@ -35,6 +36,7 @@ export class Ledger {
   receipt(journal: Journal): Receipt {
     const { intent } = journal;
     const undone = this.undoneIn(journal);
+    const original = this.journals.find(({ paths }) => paths.id === intent.undoes?.receipt) ?? journal;
     const items: ReceiptItem[] = [];
     const warnings: Problem[] = [];
     const counts = { done: 0, failed: 0, rolled_back: 0, not_started: 0, undone: undone.size };
@@ -55,6 +57,8 @@ export class Ledger {
       ending: journal.ending ?? 'running',
       undoes: intent.undoes?.receipt ?? null,
       counts,
+      otherItems: items.filter((item) => item.outcome === 'done' && !isSessionItem(item)).length,
+      subject: original.intent.kind === 'restore' ? 'restore' : 'transfer',
       canUndo: intent.kind !== 'undo' && journal.ending !== null && counts.done > counts.undone,
       items,
       warnings,

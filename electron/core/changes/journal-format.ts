@@ -9,7 +9,14 @@ export const JOURNAL_VERSION = 1;
 
 const target = z.object({
   path: z.string(),
-  role: z.enum(['record', 'tombstone', 'archive_index', 'transcript', 'side_file'] satisfies FileRole[]),
+  role: z.enum([
+    'record',
+    'tombstone',
+    'archive_index',
+    'profile_file',
+    'transcript',
+    'side_file',
+  ] satisfies FileRole[]),
   transcriptId: z.string().optional(),
 });
 
@@ -20,7 +27,7 @@ const group = z.object({
       id: z.string(),
       title: z.string().nullable(),
       project: z.string().nullable(),
-      action: z.enum(['copy', 'update', 'remove', 'revert'] satisfies ItemAction[]),
+      action: z.enum(['copy', 'update', 'restore', 'remove', 'revert'] satisfies ItemAction[]),
     })
     .nullable(),
   targets: z.array(target),
@@ -32,7 +39,7 @@ const group = z.object({
 const intent = z.object({
   type: z.literal('intent'),
   version: z.literal(JOURNAL_VERSION),
-  kind: z.enum(['transfer', 'undo'] satisfies PlanKind[]),
+  kind: z.enum(['transfer', 'restore', 'undo'] satisfies PlanKind[]),
   profile: z.object({ id: z.string(), name: z.string() }),
   startedAt: z.number(),
   groups: z.array(group),

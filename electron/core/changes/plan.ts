@@ -1,23 +1,26 @@
 import type { PlanKind, ReviewItem } from '../../../shared/changes';
 import type { JsonObject } from '../../../shared/json';
 import type { FileRef } from '../files/read';
+import type { Repointing } from '../transcripts/repoint';
+import type { StoredFile } from '../vault/chunks';
 
 /** Where a step's bytes come from. A plan holds references, so its size does not depend on the files'. */
 export type Content =
   | { kind: 'copy'; from: FileRef }
+  | { kind: 'stored'; from: StoredFile; repointing?: Repointing }
   | {
       kind: 'edited_json';
-      from: FileRef;
+      from: FileRef | StoredFile;
       drop: string[];
       set: JsonObject;
       /** These fields are as that file has them, or absent where it lacks them. */
       keep?: { from: FileRef; fields: string[] };
     }
-  /** Only for the archive index, which the applier composes at the last moment. */
+  /** Only for what is merged from several files: the archive index and the prompt history. */
   | { kind: 'text'; text: string };
 
 /** What a file is to Claude decides which safeguards apply to it. */
-export type FileRole = 'record' | 'tombstone' | 'archive_index' | 'transcript' | 'side_file';
+export type FileRole = 'record' | 'tombstone' | 'archive_index' | 'profile_file' | 'transcript' | 'side_file';
 
 export interface Target {
   path: string;
@@ -65,7 +68,7 @@ export interface Plan {
 }
 
 export const needsDesktopQuit = (group: Group): boolean =>
-  group.steps.some((step) => step.role === 'record' && step.kind !== 'create');
+  group.steps.some((step) => (step.role === 'record' || step.role === 'profile_file') && step.kind !== 'create');
 
 export function reviewItemOf(group: Group): ReviewItem {
   const files = group.steps.map(({ path, kind }) => ({ path, change: kind }));

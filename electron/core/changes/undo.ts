@@ -27,7 +27,7 @@ function chooseJournal(ledger: Ledger, receipt: string | undefined): Journal {
     throw new AppError(
       'invalid_input',
       `${journal.paths.id} is itself an undo.`,
-      'Run the transfer again to get those sessions back.',
+      'Run the transfer or restore again to get those sessions back.',
     );
   }
   return journal;
@@ -93,6 +93,22 @@ async function withoutNeededTranscripts(
   }));
 }
 
+/** A restored session stays whole when a record that is not leaving with it has used its transcript since. */
+function withoutSessionsInUse(
+  groups: Group[],
+  survivors: Survivors,
+  recentRecords: string[],
+  skipped: Skipped[],
+): Group[] {
+  const leaving = new Set(groups.flatMap(({ steps }) => steps.map((step) => step.path)));
+  const needed = survivors.transcriptsNamedBy(recentRecords.filter((file) => !leaving.has(file)));
+  return groups.filter(({ item: { id, title, project }, steps }) => {
+    const inUse = steps.find(({ role, transcriptId }) => role === 'transcript' && needed.has(transcriptId ?? ''));
+    if (inUse) skipped.push({ id, title, project, reason: 'changed_since', file: inUse.path });
+    return !inUse;
+  });
+}
+
 /** The records that this change and later ones wrote: they may rely on a transcript that it brought. */
 function recordsWrittenSince(ledger: Ledger, journal: Journal): string[] {
   const copying = ledger.journals.slice(0, ledger.journals.indexOf(journal) + 1).filter(({ intent }) => !intent.undoes);
@@ -117,6 +133,8 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
   const journal = chooseJournal(ledger, receipt);
   const undone = ledger.undoneIn(journal);
   const survivors = new Survivors(library);
+  // What a restore wrote is still in the vault, so taking it back never removes a last copy.
+  const isRestore = journal.intent.kind === 'restore';
   const groups: Group[] = [];
   const skipped: Skipped[] = [];
   for (const [group, { item, archive }] of journal.intent.groups.entries()) {
@@ -126,10 +144,11 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
     const record = Array.isArray(steps) ? steps.find(({ role }) => role === 'record') : undefined;
     if (!Array.isArray(steps)) {
       skipped.push({ id, title, project, ...steps });
-    } else if (record && !survivors.hasOtherRecord(record.path)) {
+    } else if (record && !isRestore && !survivors.hasOtherRecord(record.path)) {
       skipped.push({ id, title, project, reason: 'last_record', file: record.path });
     } else {
-      const action = item.action === 'copy' ? 'remove' : 'revert';
+      const action =
+        item.action === 'copy' || (isRestore && steps.every(({ kind }) => kind === 'set_aside')) ? 'remove' : 'revert';
       const undoItem = {
         id,
         title,
@@ -156,7 +175,9 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
       kind: 'undo',
       profile,
       undoes,
-      groups: await withoutNeededTranscripts(groups, survivors, recentRecords),
+      groups: isRestore
+        ? withoutSessionsInUse(groups, survivors, recentRecords(), skipped)
+        : await withoutNeededTranscripts(groups, survivors, recentRecords),
     },
   };
 }

@@ -26,6 +26,7 @@ export interface DesktopRecord {
   cwd: string | null;
   originCwd: string | null;
   worktreePath: string | null;
+  harnessCwd: string | null;
   project: string | null;
   branch: string | null;
   lastActivity: number;
@@ -49,7 +50,7 @@ function damaged(file: string, cause: string): Problem {
     code: 'error',
     message: `The record ${file} is damaged: ${cause}.`,
     detail: 'Claude Desktop does not list it. The conversation itself is kept in another file.',
-    remediation: 'Put back a good copy of that file from another profile or from a system backup.',
+    remediation: 'Put back a good copy of that file from Backups, another profile or a system backup.',
   };
 }
 
@@ -67,6 +68,10 @@ function parse(file: string, id: string, stats: fs.Stats): Parsed {
   } catch (error) {
     return { damage: fileError(error, 'read', file).problem };
   }
+  return parseBytes(file, id, bytes);
+}
+
+function parseBytes(file: string, id: string, bytes: Buffer): Parsed {
   const { text, encoding } = decodeText(bytes);
   const fields = parseObject(text);
   if (fields?.sessionId === id) return { fields, encoding };
@@ -76,8 +81,14 @@ function parse(file: string, id: string, stats: fs.Stats): Parsed {
   return { damage: damaged(file, 'it is cut short or is not a JSON object') };
 }
 
-export function readRecord(id: string, file: FileRef, stats: fs.Stats): DesktopRecord {
-  const parsed = parse(file.path, id, stats);
+export const readRecord = (id: string, file: FileRef, stats: fs.Stats): DesktopRecord =>
+  recordFrom(id, file, stats.mtimeMs, parse(file.path, id, stats));
+
+/** For one that is not on disk, such as a backed-up version. */
+export const recordFromBytes = (id: string, name: string, bytes: Buffer): DesktopRecord =>
+  recordFrom(id, { path: name, stamp: '' }, 0, parseBytes(name, id, bytes));
+
+function recordFrom(id: string, file: FileRef, mtime: number, parsed: Parsed): DesktopRecord {
   const fields = 'fields' in parsed ? parsed.fields : {};
   const cwd = textOf(fields.cwd);
   const originCwd = textOf(fields.originCwd);
@@ -96,7 +107,7 @@ export function readRecord(id: string, file: FileRef, stats: fs.Stats): DesktopR
   return {
     id,
     file,
-    mtime: stats.mtimeMs,
+    mtime,
     damage: 'damage' in parsed ? parsed.damage : null,
     encoding: 'encoding' in parsed ? parsed.encoding : 'utf-8',
     title: textOf(fields.title)?.trim() || null,
@@ -104,10 +115,11 @@ export function readRecord(id: string, file: FileRef, stats: fs.Stats): DesktopR
     cwd,
     originCwd,
     worktreePath: textOf(fields.worktreePath),
+    harnessCwd: textOf(fields.harnessCwd),
     project: home && projectOf(home),
     branch: textOf(fields.branch),
     // Rounded, since setting a copy's mtime is not exact below a millisecond.
-    lastActivity: timeOf(fields.lastActivityAt) ?? Math.round(stats.mtimeMs),
+    lastActivity: timeOf(fields.lastActivityAt) ?? Math.round(mtime),
     cliSessionId,
     transcriptIds: ids.length > 1 ? unique(ids) : ids,
     isArchived: fields.isArchived === true,

@@ -16,7 +16,9 @@ export interface FileRef {
   stamp: string;
 }
 
-export const stampOf = (stats: fs.Stats): string => `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
+export type Stamped = Pick<fs.Stats, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'>;
+
+export const stampOf = (stats: Stamped): string => `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 
 /** Null when the path is missing or out of reach. */
 export function statOf(file: string): fs.Stats | null {

@@ -5,7 +5,9 @@ import type { ProfileFolder } from '../desktop/profile-folder';
 import type { DesktopRecord } from '../desktop/record';
 import type { Places, Root } from '../desktop/roots';
 import type { TranscriptFile } from '../transcripts/files';
+import type { BackedUp } from './backed-up';
 import type { CoworkTask } from './cowork';
+import type { Retention } from './expiry';
 
 export interface Profile {
   id: string;
@@ -41,13 +43,18 @@ export interface Library extends Places {
   transcripts: Map<string, TranscriptFile[]>;
   looseAgents: TranscriptFile[];
   cowork: CoworkTask[];
+  vault: BackedUp;
+  /** By Claude Code folder. */
+  retention: Record<string, Retention>;
   /** Record and transcript ids. */
   stars: string[];
   problems: Problem[];
 }
 
-export function allTranscriptFiles({ transcripts, looseAgents, cowork }: Library): TranscriptFile[] {
-  const all = [...looseAgents];
+/** With those that only the vault still has. */
+export function allTranscriptFiles({ transcripts, looseAgents, cowork, vault }: Library): TranscriptFile[] {
+  const all = [...looseAgents, ...vault.transcripts.values(), ...vault.looseAgents];
+  for (const { coworkFiles } of vault.sessions) all.push(...coworkFiles);
   // Not `flat()`, which is ten times slower and runs at every change.
   for (const files of [...transcripts.values(), ...cowork.map((task) => task.files)]) all.push(...files);
   return all;
@@ -64,7 +71,7 @@ export function newestFirst(a: Copy, b: Copy): number {
   return b.record.lastActivity - a.record.lastActivity || (a.record.file.path < b.record.file.path ? -1 : 1);
 }
 
-export const signedInProfile = (library: Library): Profile | undefined =>
+export const signedInProfile = (library: Pick<Library, 'profiles' | 'signedIn'>): Profile | undefined =>
   library.profiles.find(({ id }) => id === library.signedIn?.profileId);
 
 export function transcriptStateOf(library: Library, record: DesktopRecord): TranscriptState {

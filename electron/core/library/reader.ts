@@ -12,8 +12,12 @@ import { breathe } from '../files/breathe';
 import { type FileRef, isGone, listSubfolders, realPathOf } from '../files/read';
 import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
+import { loadHoldings } from '../vault/holdings';
+import { vaultLocation } from '../vault/location';
+import { findBackedUp } from './backed-up';
 import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
+import { readRetention } from './expiry';
 import { FolderCache, type IsStale } from './folder-cache';
 import type { Library } from './model';
 import { nameProfiles, profileIdOf, type UnnamedProfile } from './profile-names';
@@ -99,13 +103,16 @@ export class LibraryReader {
       labels,
       problems,
       stars: settings.stars,
+      retention: Object.fromEntries(places.claudeCodeDirs.map((dir) => [dir, readRetention(dir)])),
     };
+    const holdings = await loadHoldings(vaultLocation(this.context.dataDir, settings.backup?.folder).dir);
 
     const outline = JSON.stringify([settings, rest], (key, value) => (key === 'folder' ? undefined : value));
     const changes = [
       this.profileFolders.finishPass(),
       this.projectFolders.finishPass(),
       this.coworkFolders.finishPass(),
+      holdings !== this.last?.library.vault.holdings,
     ];
     if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
     const files = projects.flatMap((project) => project.files);
@@ -114,7 +121,13 @@ export class LibraryReader {
       ({ id }) => id,
     );
     this.last = {
-      library: { ...rest, transcripts, cowork, looseAgents: files.filter(({ isAgent }) => isAgent) },
+      library: {
+        ...rest,
+        transcripts,
+        cowork,
+        vault: findBackedUp(holdings, transcripts, cowork),
+        looseAgents: files.filter(({ isAgent }) => isAgent),
+      },
       outline,
     };
     return this.last.library;

@@ -6,7 +6,10 @@ import type { DesktopRecord } from '../desktop/record';
 import type { SessionFiles } from '../reader/thread';
 import type { TranscriptFile } from '../transcripts/files';
 import { isRealTitle } from '../transcripts/typed-text';
+import { isStoredPath } from '../vault/stored-source';
+import type { BackedUp } from './backed-up';
 import type { CoworkTask } from './cowork';
+import { expiryOf } from './expiry';
 import { isArchived, type Library, transcriptStateOf } from './model';
 import { type Session, sessionsOf } from './sessions';
 
@@ -19,11 +22,16 @@ export interface ListedSession {
 
 type SummaryOf = (file: TranscriptFile) => FileSummary | undefined;
 
+type RecordFacts = Pick<
+  DesktopRecord,
+  'id' | 'title' | 'titleIsUsers' | 'cwd' | 'project' | 'branch' | 'lastActivity' | 'cliSessionId' | 'transcriptIds'
+>;
+
 interface Makings {
   id: string;
   origin: SessionView['origin'];
   /** The one that speaks for the session comes first. */
-  records: DesktopRecord[];
+  records: RecordFacts[];
   listings: SessionView['records'];
   archived: boolean;
   transcript: SessionView['transcript'];
@@ -33,7 +41,7 @@ interface Makings {
 }
 
 /** One that the user chose, then a generated one, then the first thing really typed. */
-function titleFrom(records: DesktopRecord[], summaries: FileSummary[]): string | null {
+function titleFrom(records: RecordFacts[], summaries: FileSummary[]): string | null {
   const real = (title: string | null | undefined): title is string => Boolean(title && isRealTitle(title));
   return (
     records.find(({ titleIsUsers, title }) => titleIsUsers && title)?.title ??
@@ -50,10 +58,12 @@ function listed(
   { id, origin, records, listings, archived, transcript, transcripts, looseAgents }: Makings,
   summaryOf: SummaryOf,
   stars: Set<string>,
+  retention: Library['retention'],
 ): ListedSession {
   const [record] = records;
   const summaries = transcripts.map(summaryOf).filter(isPresent);
   const current = transcripts.at(-1);
+  const onDisk = current && !isStoredPath(current.path) ? current : undefined;
   const cwd = record?.cwd ?? summaries.find((summary) => summary.cwd)?.cwd ?? null;
   // Opening a session refreshes its file's mtime, so that is the last resort.
   const lastActivity =
@@ -75,7 +85,10 @@ function listed(
     lastActivity,
     cliSessionId: record?.cliSessionId ?? current?.id ?? null,
     transcript,
-    transcriptFile: current?.path ?? null,
+    expiresAt: onDisk
+      ? expiryOf(onDisk, summaryOf(onDisk), record !== undefined, retention[onDisk.claudeCodeDir])
+      : null,
+    transcriptFile: onDisk?.path ?? null,
     bytes: transcripts.reduce((sum, { size }) => sum + size, 0),
     records: listings,
     problem: summaries.find(({ problem }) => problem)?.problem ?? null,
@@ -90,6 +103,10 @@ function listed(
 /** Where one id is in several folders, the smaller is usually a stale copy: first, its messages hide the repeats in the larger. */
 const smallestFirst = (files: TranscriptFile[] = []): TranscriptFile[] =>
   files.length > 1 ? files.toSorted((a, b) => a.size - b.size) : files;
+
+/** From Claude's folders, or else from the vault. */
+const filesOf = ({ transcripts, vault }: Library, id: string): TranscriptFile[] =>
+  transcripts.has(id) ? smallestFirst(transcripts.get(id)) : [vault.transcripts.get(id)].filter(isPresent);
 
 function fromDesktop(library: Library, session: Session): Omit<Makings, 'looseAgents'> {
   const records = session.map(({ record }) => record);
@@ -108,10 +125,11 @@ function fromDesktop(library: Library, session: Session): Omit<Makings, 'looseAg
       damage: copy.record.damage,
     })),
     archived: isArchived(session.find(({ profile }) => profile.id === library.signedIn?.profileId) ?? session[0]),
-    transcript: transcriptStateOf(library, lead),
-    transcripts: unique([...earlier, lead.cliSessionId ?? '']).flatMap((id) =>
-      smallestFirst(library.transcripts.get(id)),
-    ),
+    transcript:
+      !lead.isRemote && library.vault.transcripts.has(lead.cliSessionId ?? '')
+        ? 'in_backup'
+        : transcriptStateOf(library, lead),
+    transcripts: unique([...earlier, lead.cliSessionId ?? '']).flatMap((id) => filesOf(library, id)),
   };
 }
 
@@ -134,9 +152,44 @@ function fromCowork({ profileId, record, files }: CoworkTask): Makings {
   };
 }
 
-/** Desktop's sessions, the transcripts that no record claims, and Cowork's tasks: each once, the newest first. */
+/** A session of which Claude's folders have neither a record nor the current transcript. */
+function fromVault(
+  library: Library,
+  { held, coworkFiles }: BackedUp['sessions'][number],
+): Omit<Makings, 'looseAgents'> {
+  const { id, title, cwd, project, lastActivity, lead, isCowork } = held;
+  const { cliSessionId = null, transcriptIds = [], isArchived: archived = false } = lead?.about ?? {};
+  const record = {
+    id,
+    title,
+    cwd,
+    project,
+    lastActivity,
+    cliSessionId,
+    transcriptIds,
+    titleIsUsers: false,
+    branch: null,
+  };
+  return {
+    id,
+    origin: isCowork ? 'cowork' : lead ? 'desktop' : 'terminal',
+    records: lead ? [record] : [],
+    listings: [],
+    archived,
+    transcript: 'in_backup',
+    transcripts: [
+      ...coworkFiles.filter(({ isAgent }) => !isAgent),
+      ...[...held.transcripts.keys()].flatMap((one) => filesOf(library, one)),
+    ],
+  };
+}
+
+/** Desktop's sessions, the transcripts that no record claims, Cowork's tasks, and what only the vault has: each once, the newest first. */
 export function listSessions(library: Library, summaryOf: SummaryOf): ListedSession[] {
-  const agentsBySession = groupBy(library.looseAgents, (file) => summaryOf(file)?.sessionId);
+  const agentsBySession = groupBy(
+    [...library.looseAgents, ...library.vault.looseAgents],
+    (file) => summaryOf(file)?.sessionId,
+  );
   const withAgents = (makings: Omit<Makings, 'looseAgents'>): Makings =>
     Object.assign(makings, {
       looseAgents:
@@ -146,6 +199,14 @@ export function listSessions(library: Library, summaryOf: SummaryOf): ListedSess
     });
   const desktop = sessionsOf(library).map((session) => fromDesktop(library, session));
   const claimed = new Set(desktop.flatMap(({ transcripts }) => transcripts.map(({ id }) => id)));
+  const recordIds = new Set(desktop.flatMap(({ records }) => records.map(({ id }) => id)));
+  const backedUp = library.vault.sessions
+    .filter(({ held: { ids, transcripts } }) => {
+      const current = [...transcripts.keys()].at(-1) ?? '';
+      return !claimed.has(current) && !library.transcripts.has(current) && !ids.some((id) => recordIds.has(id));
+    })
+    .map((session) => fromVault(library, session));
+  for (const { id } of backedUp.flatMap(({ transcripts }) => transcripts)) claimed.add(id);
   const isConversation = (file: TranscriptFile): boolean => {
     const summary = summaryOf(file);
     return Boolean(summary?.hasMessages || summary?.hasDamage || summary?.problem);
@@ -166,7 +227,7 @@ export function listSessions(library: Library, summaryOf: SummaryOf): ListedSess
       copies.sort((a, b) => (b.records[0]?.lastActivity ?? 0) - (a.records[0]?.lastActivity ?? 0))[0] as Makings,
   );
   const stars = new Set(library.stars);
-  return [...[...desktop, ...terminal].map(withAgents), ...cowork]
-    .map((makings) => listed(makings, summaryOf, stars))
+  return [...[...desktop, ...backedUp, ...terminal].map(withAgents), ...cowork]
+    .map((makings) => listed(makings, summaryOf, stars, library.retention))
     .sort((a, b) => b.view.lastActivity - a.view.lastActivity);
 }

@@ -12,6 +12,7 @@ import { crossesWsl } from '../platform/system';
 import { repeat } from '../repeat';
 import { readSettings, settingsFileIn } from '../settings/store';
 import { projectsDirOf } from '../transcripts/files';
+import { claudeSettingsFileIn } from './expiry';
 import type { Library } from './model';
 import type { LibraryStore } from './store';
 
@@ -133,7 +134,7 @@ export class LibraryWatcher {
     return [
       settingsFileIn(this.context.dataDir),
       ...roots.flatMap((root) => [configFileOf(root), ...logDirsOf(root).map((dir) => path.join(dir, 'main.log'))]),
-      ...claudeCodeDirs.flatMap((dir) => cliAccountFiles(this.context, dir)),
+      ...claudeCodeDirs.flatMap((dir) => [...cliAccountFiles(this.context, dir), claudeSettingsFileIn(dir)]),
     ];
   }
 

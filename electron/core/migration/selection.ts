@@ -45,7 +45,7 @@ function newProfile(library: Library, key: string, create: boolean): Profile {
   return { ...profileAt(root, account, org), name: `Account ${account.slice(0, 4)}`, nickname: null, email: null };
 }
 
-function chooseDestination(library: Library, { to, create }: TransferRequest): Profile {
+export function chooseDestination(library: Library, { to, create }: Pick<TransferRequest, 'to' | 'create'>): Profile {
   if (to === undefined) {
     const current = signedInProfile(library);
     if (current) return current;

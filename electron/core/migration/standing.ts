@@ -2,7 +2,7 @@ import { maxBy } from '../../../shared/collections';
 import type { CopyState } from '../../../shared/transfer';
 import type { DesktopRecord } from '../desktop/record';
 import type { Copy } from '../library/model';
-import { compareIds } from '../transcripts/compare';
+import { compareIds } from '../transcripts/compare-ids';
 
 // Which copy is newer is decided by the transcripts it names; time only settles what those leave open.
 

@@ -9,8 +9,9 @@ import { realPathOf } from '../files/read';
 import { type Block, blocksOf, dataUrlsOf } from '../transcripts/blocks';
 import { sessionFolderOf } from '../transcripts/files';
 import { parseLine, type RawLine, rawLines, textOfLine } from '../transcripts/lines';
-import { type Source, withFileSource } from '../transcripts/source';
+import { type Source, sourceStatsOf, withFileSource } from '../transcripts/source';
 import { proposedHunks, recordedHunks, spilledFileName } from '../transcripts/tools';
+import { isStoredPath } from '../vault/stored-source';
 import { resolveThread, type ThreadRequest } from './thread';
 
 const SLICE_LENGTH = 40_000;
@@ -117,9 +118,11 @@ export async function readSpilled({
     const folder = sessionFolderOf(path.join(realPathOf(path.dirname(transcript)), path.basename(transcript)));
     return path.join(folder, 'tool-results', name ?? '');
   });
-  const file = candidates.find(
-    (one) => name && realPathOf(one) === one && fs.lstatSync(one, { throwIfNoEntry: false })?.isFile(),
-  );
+  const isPlainFile = (one: string): unknown =>
+    isStoredPath(one)
+      ? sourceStatsOf(one)
+      : realPathOf(one) === one && fs.lstatSync(one, { throwIfNoEntry: false })?.isFile();
+  const file = candidates.find((one) => name && isPlainFile(one));
   if (!file)
     throw new AppError(
       'not_found',

@@ -1,9 +1,8 @@
 import type { BlockView, Page, Position } from '../../../shared/conversation';
 import { breathe, isOutOfBreath } from '../files/breathe';
 import { fileError } from '../files/errors';
-import { statOf } from '../files/read';
 import { lineStartAt, parseLine, rawLines } from '../transcripts/lines';
-import { type Source, withFileSource } from '../transcripts/source';
+import { type Source, sourceStatsOf, withFileSource } from '../transcripts/source';
 import { resolveThread, type ThreadFiles, type ThreadRequest } from './thread';
 import { viewsOf } from './views';
 
@@ -115,7 +114,7 @@ export async function readPage({ from, direction, raw, ...request }: PageRequest
   const reader = new PageReader(thread, raw, start);
   const { page } = reader;
   if (thread.parts.length === 0) return { ...page, before: null, isAtEnd: true, isLost: start.offset > 0 };
-  if (start.offset > (statOf(thread.parts[start.part] ?? '')?.size ?? 0)) return { ...page, isLost: true };
+  if (start.offset > (sourceStatsOf(thread.parts[start.part] ?? '')?.size ?? 0)) return { ...page, isLost: true };
   if (direction === 'after') await reader.forwards(start);
   else await reader.backwards(start, from === undefined);
   return page.before?.part === 0 && page.before.offset === 0 ? { ...page, before: null } : page;

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { type AgentInfo, spanAt } from '../../../shared/conversation';
 import { AppError } from '../../../shared/errors';
-import { textOf } from '../../../shared/json';
+import { parseObject, textOf } from '../../../shared/json';
 import { fileError } from '../files/errors';
-import { readJsonObject } from '../files/read';
+import { decodeText } from '../files/text';
 import { blocksOf } from '../transcripts/blocks';
 import { agentIdOf, subagentFilesOf } from '../transcripts/files';
 import { type Line, readLines } from '../transcripts/lines';
@@ -12,6 +12,7 @@ import { Structure } from '../transcripts/structure';
 import { asTitle } from '../transcripts/typed-text';
 
 const STRUCTURES_KEPT = 8;
+const MAX_META_BYTES = 1 << 20;
 const INLINE_ID = /^inline-(\d+)-(\d+)$/;
 
 /** A session's files, as the library knows them. */
@@ -86,7 +87,10 @@ export async function resolveThread({ files, agent }: ThreadRequest): Promise<Th
 const agentInfo = new Map<string, AgentInfo>();
 
 async function describeAgent(file: string): Promise<AgentInfo> {
-  const meta = readJsonObject(path.join(path.dirname(file), `${path.basename(file, '.jsonl')}.meta.json`));
+  const meta = await withFileSource(
+    path.join(path.dirname(file), `${path.basename(file, '.jsonl')}.meta.json`),
+    (source) => parseObject(decodeText(source.read(0, Math.min(source.size, MAX_META_BYTES))).text),
+  ).catch(() => null);
   const opening = (): Promise<string> =>
     withFileSource(file, (source) => {
       const [first] = readLines(source);

@@ -77,6 +77,6 @@ export function settingsHandlers({
         settings.stars = [...settings.stars.filter((id) => !ids.includes(id)), ...(starred ? ids : [])];
       });
     },
-    'folders.browse': ({ path }) => browseFolder(context, path),
+    'folders.browse': ({ path, extensions }) => browseFolder(context, path, extensions),
   };
 }

@@ -4,7 +4,7 @@ import { isWithin } from '../../../shared/paths';
 import type { AddedFolder, FolderListing } from '../../../shared/settings';
 import type { Context } from '../context';
 import { COWORK_FOLDER, SESSIONS_FOLDER } from '../desktop/roots';
-import { isFolder, listSubfolders, realPathOf } from '../files/read';
+import { isFolder, listFolder, listSubfolders, realPathOf } from '../files/read';
 import { expandPath } from '../platform/system';
 
 const isAllowed = ({ confinedTo }: Context, dir: string): boolean =>
@@ -43,11 +43,14 @@ export function recogniseFolder(context: Context, typed: string): AddedFolder {
 }
 
 /** For choosing a folder in a browser, which has no dialog that gives a path. */
-export function browseFolder(context: Context, typed: string | undefined): FolderListing {
+export function browseFolder(context: Context, typed: string | undefined, extensions: string[]): FolderListing {
   const dir = existingFolder(context, typed ?? context.homeDir);
   const problems: Problem[] = [];
   const children = listSubfolders(dir, problems).map((name) => ({ name, path: path.join(dir, name) }));
   if (problems[0]) throw AppError.from(problems[0]);
+  const files = listFolder(dir)
+    .filter((entry) => !entry.isDirectory() && extensions.some((one) => entry.name.toLowerCase().endsWith(`.${one}`)))
+    .map(({ name }) => ({ name, path: path.join(dir, name) }));
   const parent = path.dirname(dir);
-  return { path: dir, parent: parent !== dir && isAllowed(context, parent) ? parent : null, children };
+  return { path: dir, parent: parent !== dir && isAllowed(context, parent) ? parent : null, children, files };
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { backupSettingsSchema } from '../../../shared/backup';
 import { AppError, type Problem } from '../../../shared/errors';
 import { resumeSettingsSchema } from '../../../shared/resume';
 import { addedFolderSchema, themeSchema } from '../../../shared/settings';
@@ -21,6 +22,7 @@ const settingsSchema = z.looseObject({
   labels: z
     .record(z.string(), z.looseObject({ email: z.string().nullable(), organization: z.string().nullable() }))
     .default({}),
+  backup: backupSettingsSchema.optional(),
   /** Record and transcript ids: a session is starred when any of its ids is here. */
   stars: z.array(z.string()).default([]),
   resume: resumeSettingsSchema.optional(),

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/errors';
 import { type FileRef, isFolder, listFilesBelow, listFolder, stampOf, statOf } from '../files/read';
+import { isStoredPath, listStoredSubagents } from '../vault/stored-source';
 
 const EXTENSION = '.jsonl';
 const AGENT_PREFIX = 'agent-';
@@ -52,6 +53,7 @@ export function subagentFilesOf(transcript: string): string[] {
   const dir = path.join(sessionFolderOf(transcript), 'subagents');
   const isAgentFile = (file: string): boolean =>
     path.basename(file).startsWith(AGENT_PREFIX) && file.endsWith(EXTENSION);
+  if (isStoredPath(dir)) return listStoredSubagents(dir).filter(isAgentFile);
   return isFolder(dir) ? listFilesBelow(dir).filter(isAgentFile) : [];
 }
 

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import { type Stamped, statOf } from '../files/read';
 import { type Encoding, sniffEncoding } from '../files/text';
+import { isStoredPath, openStoredSource, storedStats, storedVersionAt } from '../vault/stored-source';
 
 /** Bytes that can be read by range. Readers take this and not a path, so a transcript can live anywhere. */
 export interface Source {
@@ -12,11 +14,19 @@ export interface Source {
 }
 
 export interface FileSource extends Source {
-  stats: fs.Stats;
+  stats: Stamped;
   close(): void;
 }
 
+/** Null when there is no such file, on disk or in the vault. */
+export function sourceStatsOf(file: string): Stamped | null {
+  if (!isStoredPath(file)) return statOf(file);
+  const version = storedVersionAt(file);
+  return version ? storedStats(version) : null;
+}
+
 export function openFileSource(file: string): FileSource {
+  if (isStoredPath(file)) return openStoredSource(file);
   // Not blocking, in case it is a named pipe.
   const fd = fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));
   const read = (position: number, length: number): Buffer => {

@@ -13,6 +13,8 @@ export interface Summary {
   branch?: string;
   /** For a subagent's file, the session that it worked for. */
   sessionId?: string;
+  /** The program that last wrote it, or Desktop if that ever did. */
+  entrypoint?: string;
   customTitle?: string;
   generatedTitle?: string;
   firstPrompt?: string;
@@ -39,6 +41,7 @@ export function addToSummary(summary: Summary, line: Line, blocks?: Block[]): vo
   if (!entry) return;
   summary.cwd ??= textOf(entry.cwd) ?? undefined;
   summary.sessionId ??= textOf(entry.sessionId) ?? undefined;
+  if (summary.entrypoint !== 'claude-desktop') summary.entrypoint = textOf(entry.entrypoint) ?? summary.entrypoint;
   if (entry.type === 'custom-title') summary.customTitle = textOf(entry.customTitle)?.trim().slice(0, 500) || undefined;
   if (entry.type === 'ai-title')
     summary.generatedTitle = textOf(entry.aiTitle)?.trim().slice(0, 500) ?? summary.generatedTitle;

@@ -1,0 +1,84 @@
+import { type ArchiveContents, type ImportResult, NEEDS_PASSPHRASE } from '../../../shared/backup';
+import { formatBytes } from '../../../shared/backup-words';
+import { AppError, toProblem } from '../../../shared/errors';
+import { folderName } from '../../../shared/paths';
+import { isoTime, plural, titleOf } from '../../../shared/words';
+import { askPassphrase, canAsk, passphraseIn } from '../passphrase';
+import { shortId } from '../rows';
+import type { Session } from '../session';
+import { folderFlags } from './backup-restore';
+
+interface ArchiveFlags {
+  session?: string[];
+  memory?: boolean;
+  encrypt?: boolean;
+  passphraseFile?: string;
+  dryRun?: boolean;
+}
+
+const describe = ({ sessions, files, bytes }: ArchiveContents): string =>
+  `${plural(sessions.length, 'session')} (${plural(files, 'file')}, ${formatBytes(bytes)})`;
+
+async function newPassphrase({ encrypt, passphraseFile }: ArchiveFlags): Promise<string | undefined> {
+  if (passphraseFile !== undefined) return passphraseIn(passphraseFile);
+  if (!encrypt) return undefined;
+  const passphrase = await askPassphrase('Passphrase');
+  if (passphrase === (await askPassphrase('Once more'))) return passphrase;
+  throw new AppError('invalid_input', 'The two passphrases differ.', 'Nothing was written. Try again.');
+}
+
+export async function exportArchive({ call, output }: Session, file: string, flags: ArchiveFlags): Promise<void> {
+  const { session: sessions, memory, dryRun = false } = flags;
+  const result = await call('backup.export', {
+    file,
+    sessions,
+    memory,
+    dryRun,
+    passphrase: await newPassphrase(flags),
+  });
+  const [first] = dryRun ? [] : result.problems;
+  const data = {
+    status: first ? 'partial' : 'ok',
+    dryRun,
+    ...result,
+    createdAt: isoTime(result.createdAt),
+    receipt: null,
+  };
+  await output.result(data, () => [
+    `${dryRun ? 'Would export' : 'Exported'} ${describe(result)} to ${result.file}.`,
+    ...(result.encrypted ? [] : ['It is not encrypted, and conversations can hold secrets.']),
+    ...result.problems.map(({ message }) => message),
+  ]);
+  if (first) throw AppError.from({ ...first, detail: 'The archive has everything else.' });
+}
+
+export async function importArchive({ call, output }: Session, file: string, flags: ArchiveFlags): Promise<void> {
+  const { passphraseFile, dryRun = false } = flags;
+  const attempt = (passphrase?: string): Promise<ImportResult> => call('backup.import', { file, dryRun, passphrase });
+  const result = await attempt(passphraseFile === undefined ? undefined : passphraseIn(passphraseFile)).catch(
+    async (error: unknown) => {
+      if (toProblem(error).message !== NEEDS_PASSPHRASE || !canAsk()) throw error;
+      return attempt(await askPassphrase('Passphrase'));
+    },
+  );
+  const { id, files, sessions } = result;
+  const folders = id && files > 0 ? (await call('restore.preview', { backup: id })).folders : [];
+  const next = id
+    ? `To restore them: claude-sessions backup restore ${id}${folderFlags(folders)}`
+    : 'Run the same command without --dry-run to import it.';
+  const data = { status: 'ok', dryRun, ...result, createdAt: isoTime(result.createdAt), folders, next, receipt: null };
+  await output.result(data, (table) => {
+    const rows = sessions.map((one) => [
+      shortId(one.id),
+      titleOf(one),
+      folderName(one.project ?? ''),
+      one.profiles.join(', '),
+    ]);
+    return [
+      `${dryRun ? 'It is intact, and holds' : 'Imported'} ${describe(result)}.`,
+      ...(rows.length > 0 ? ['', ...table(['ID', 'TITLE', 'PROJECT', 'PROFILE'], rows, 1)] : []),
+      '',
+      next,
+    ];
+  });
+}

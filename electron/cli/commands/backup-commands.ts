@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { repeated, wholeNumber } from '../flags';
+import type { Output } from '../output';
+import { withSession } from '../session';
+import { create, folder, list, prune, verify } from './backup';
+import { exportArchive, importArchive } from './backup-archive';
+import { restore } from './backup-restore';
+
+const DRY_RUN = ['--dry-run', 'show what would happen, and write nothing'] as const;
+const PASSPHRASE_FILE = ['--passphrase-file <file>', 'its first line is the passphrase; - is standard input'] as const;
+
+export function addBackupCommands(program: Command, output: Output): void {
+  const backup = program.command('backup').description('back up, restore, and move sessions to another computer');
+
+  backup
+    .command('create')
+    .description('back up whatever has changed')
+    .option(...DRY_RUN)
+    .action((flags) => withSession(output, (session) => create(session, flags)));
+
+  backup
+    .command('list')
+    .description('list the backups, newest first')
+    .action(() => withSession(output, list));
+
+  backup
+    .command('verify')
+    .description('read every backup, and name the sessions that damage touches')
+    .action(() => withSession(output, verify));
+
+  backup
+    .command('prune')
+    .description('thin old backups; no session is lost')
+    .option('--keep <number>', 'keep only this many of the newest', wholeNumber(1, 1_000_000))
+    .option(...DRY_RUN)
+    .action((flags) => withSession(output, (session) => prune(session, flags)));
+
+  backup
+    .command('restore')
+    .description('put back what is missing or damaged; nothing newer is overwritten')
+    .argument('[backup]', 'an id from "backup list" (default: the best that any backup holds)')
+    .option('--session <id>', 'only this session, also if it was deleted on purpose; repeatable', repeated)
+    .option('--to <profile>', 'the profile to list them in (default: the one each came from)')
+    .option('--create', 'let --to be a whole ACCOUNT/ORG that Desktop has never used')
+    .option('--folder <old=new>', 'where a project, or the folder that holds several, is now; repeatable', repeated)
+    .option('--include-missing', 'also sessions from another computer whose project is not here')
+    .option(...DRY_RUN)
+    .action((id, flags) => withSession(output, (session) => restore(session, id, flags)));
+
+  backup
+    .command('export')
+    .description('write sessions to one zip file, for another computer')
+    .argument('<file>', 'it must not exist yet')
+    .option('--session <id>', 'only this session, repeatable', repeated)
+    .option('--memory', 'with --session: their projects’ memory too')
+    .option('--encrypt', 'ask for a passphrase, and encrypt in the age format')
+    .option(...PASSPHRASE_FILE)
+    .option(...DRY_RUN)
+    .action((file, flags) => withSession(output, (session) => exportArchive(session, file, flags)));
+
+  backup
+    .command('import')
+    .description('add an exported archive to the backups, ready for restore')
+    .argument('<file>')
+    .option(...PASSPHRASE_FILE)
+    .option('--dry-run', 'check it and show what is inside')
+    .action((file, flags) => withSession(output, (session) => importArchive(session, file, flags)));
+
+  backup
+    .command('folder')
+    .description('show where backups are kept, or keep them elsewhere from now on')
+    .argument('[dir]', 'earlier backups are copied there')
+    .option('--default', 'go back to this program’s own folder')
+    .action((dir, flags) => withSession(output, (session) => folder(session, flags.default ? null : dir)));
+}

@@ -1,0 +1,90 @@
+import { formatBytes, NOT_ENCRYPTED } from '../../../shared/backup-words';
+import { AppError } from '../../../shared/errors';
+import { formatCount, isoTime, plural, titleOf } from '../../../shared/words';
+import { shortId, shortTime } from '../rows';
+import type { Session } from '../session';
+
+export async function create({ call, output }: Session, { dryRun = false }: { dryRun?: boolean }): Promise<void> {
+  const result = await call('backup.create', { dryRun });
+  const { id, unchanged, files, changedFiles, addedBytes, healed, problems } = result;
+  const made = dryRun
+    ? `Would back up ${plural(changedFiles, 'new or changed file')} of ${formatCount(files)}.`
+    : `Made backup ${id}: ${plural(changedFiles, 'new or changed file')} of ${formatCount(files)}, ${formatBytes(addedBytes)} added.`;
+  await output.result({ status: problems.length === 0 ? 'ok' : 'partial', dryRun, ...result, receipt: null }, () => [
+    unchanged ? `Nothing has changed since backup ${id}.` : made,
+    ...(healed > 0 ? [`Healed ${plural(healed, 'damaged file')} of the vault.`] : []),
+  ]);
+  const [first] = problems;
+  if (first)
+    throw AppError.from({
+      ...first,
+      detail: `Everything but ${plural(problems.length, 'file or folder', 'files or folders')} is backed up.`,
+    });
+}
+
+export async function list({ call, output }: Session): Promise<void> {
+  const { backups, problems } = await call('backup.history');
+  const newestFirst = backups.toReversed();
+  await output.result(
+    newestFirst.map(({ isFromHere, ...backup }) => ({
+      ...backup,
+      time: isoTime(backup.time),
+      thisComputer: isFromHere,
+    })),
+    (table) => {
+      const rows = newestFirst.map(({ id, time, changed, files, bytes, kind, isFromHere }) => [
+        ...[id, shortTime(time), formatCount(changed), formatCount(files), formatBytes(bytes)],
+        kind === 'import' ? 'imported' : isFromHere ? '' : 'another computer',
+      ]);
+      return rows.length === 0
+        ? ['No backups yet.']
+        : table(['BACKUP', 'TIME (UTC)', 'SESSIONS CHANGED', 'FILES', 'SIZE', ''], rows);
+    },
+  );
+  for (const { message, remediation } of problems) output.notice(`${message} ${remediation}`);
+}
+
+export async function verify({ call, output }: Session): Promise<void> {
+  const result = await call('backup.verify');
+  const { backups, bytes, damaged, sessions, otherFiles, problems } = result;
+  const isSound = damaged.length + problems.length === 0;
+  await output.result({ status: isSound ? 'ok' : 'damaged', ...result }, () => [
+    `Read ${plural(backups, 'backup')}, ${formatBytes(bytes)}. ${isSound ? 'All is intact.' : 'The damage touches:'}`,
+    ...sessions.map((session) => `  ${shortId(session.id)}  ${titleOf(session)}`),
+    ...[...otherFiles, ...problems.map(({ message }) => message)].map((text) => `  ${text}`),
+  ]);
+  if (isSound) return;
+  if (damaged.length === 0 && problems[0]) throw AppError.from(problems[0]);
+  throw new AppError(
+    'error',
+    `The backups have ${plural(damaged.length, 'damaged or missing file')}, touching ${plural(sessions.length, 'session')}.`,
+    'Run "claude-sessions backup create": it heals whatever Claude’s folders still have.',
+    sessions
+      .slice(0, 20)
+      .map(({ id }) => id)
+      .join(', '),
+  );
+}
+
+export async function prune(
+  { call, output }: Session,
+  { keep, dryRun = false }: { keep?: number; dryRun?: boolean },
+): Promise<void> {
+  const result = await call('backup.prune', { keep, dryRun });
+  const { removed, kept, freedBytes } = result;
+  await output.result({ status: 'ok', dryRun, ...result, receipt: null }, () => [
+    `${dryRun ? 'Would remove' : 'Removed'} ${plural(removed.length, 'backup')} and ${formatBytes(freedBytes)}, leaving ${formatCount(kept)}. No session is lost.`,
+  ]);
+}
+
+/** Null is the default folder, and no path only shows the present one. */
+export async function folder({ call, output }: Session, path: string | null | undefined): Promise<void> {
+  const copiedFrom = path === undefined ? null : (await call('backup.setFolder', { path })).copiedFrom;
+  const { folder: dir, isDefaultFolder, problem } = await call('backup.status');
+  const warnings = [...(problem ? [problem.message] : []), ...(isDefaultFolder ? [] : [NOT_ENCRYPTED])];
+  await output.result({ folder: dir, available: problem === null, copiedFrom, warnings }, () => [
+    `Backups are kept in ${dir}.`,
+    ...(copiedFrom ? [`The earlier ones were copied from ${copiedFrom}, which you can now remove.`] : []),
+    ...warnings,
+  ]);
+}

@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { AppError } from '../../shared/errors';
+import { fileError } from '../core/files/errors';
+import { decodeText } from '../core/files/text';
+
+// Never a flag's value, which every user of the computer can read in the list of processes.
+
+function nonEmpty(passphrase: string | undefined): string {
+  if (passphrase) return passphrase;
+  throw new AppError('invalid_input', 'The passphrase is empty.', 'Give one, on the first line if it is in a file.');
+}
+
+/** Its first line. `-` is standard input. */
+export function passphraseIn(file: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = fs.readFileSync(file === '-' ? 0 : file);
+  } catch (error) {
+    throw fileError(error, 'read', file);
+  }
+  return nonEmpty(decodeText(bytes).text.split(/\r?\n/)[0]);
+}
+
+export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+
+export async function askPassphrase(prompt: string): Promise<string> {
+  if (!canAsk())
+    throw new AppError('invalid_input', 'There is no terminal to ask for a passphrase on.', 'Use --passphrase-file.');
+  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const lines = createInterface({ input: process.stdin, output: unseen, terminal: true });
+  lines.on('SIGINT', () => process.exit(130));
+  process.stderr.write(`\r\u001b[K${prompt}: `);
+  try {
+    return nonEmpty(await lines.question(''));
+  } finally {
+    lines.close();
+    process.stderr.write('\n');
+  }
+}

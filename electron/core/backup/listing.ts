@@ -1,0 +1,23 @@
+import type { BackupHistory } from '../../../shared/backup';
+import { groupBy, sumOf } from '../../../shared/collections';
+import { listFilesBelow, statOf } from '../files/read';
+import { currentHoldings } from '../vault/holdings';
+import { installationId } from '../vault/installation';
+import { partIn, partsIn } from '../vault/layout';
+import { requireVault, type VaultLocation } from '../vault/location';
+
+export function listBackups({ location }: { location: VaultLocation }): BackupHistory {
+  requireVault(location);
+  const { backups, versions, problems } = currentHoldings(location.dir);
+  const own = partIn(location.dir, installationId(location.dataDir) ?? '');
+  const stored = partsIn(location.dir).flatMap((part) => listFilesBelow(part));
+  return {
+    backups: backups.map(({ id, kind, time, files, bytes, changed, part }) => ({
+      ...{ id, kind, time, files, bytes, changed },
+      isFromHere: part === own,
+    })),
+    storedBytes: sumOf(stored, (file) => statOf(file)?.size ?? 0),
+    heldBytes: sumOf(groupBy(versions, ({ path }) => path).values(), (all) => Math.max(...all.map(({ size }) => size))),
+    problems: problems.map(({ problem }) => problem),
+  };
+}

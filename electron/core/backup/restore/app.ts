@@ -1,0 +1,87 @@
+import { type RestorePreview, type RestoreRequest, restoreRequestSchema } from '../../../../shared/backup';
+import type { Ledger } from '../../changes/history';
+import { reviewItemOf } from '../../changes/plan';
+import type { Planner } from '../../changes/service';
+import type { Handlers, HandlersFor } from '../../handlers';
+import type { Library } from '../../library/model';
+import { describeHazards } from '../../migration/notes';
+import { chooseDestination } from '../../migration/selection';
+import { expandPath, expandRecordedPath } from '../../platform/system';
+import type { Services } from '../../services';
+import { readSettings } from '../../settings/store';
+import type { VaultLocation } from '../../vault/location';
+import type { JobRunner } from '../runner';
+import type { RestorePlan } from './planner';
+import type { RestoreJob } from './scene';
+
+/** The record files whose last change of ours was the undo of a transfer that made them. */
+function withdrawnRecords({ journals }: Ledger): string[] {
+  const transfers = new Set(journals.filter(({ intent }) => intent.kind === 'transfer').map(({ paths }) => paths.id));
+  const withdrawn = new Set<string>();
+  for (const journal of journals.toReversed()) {
+    const { groups, undoes } = journal.intent;
+    for (const { item, targets } of groups.filter((_, group) => journal.isDone(group))) {
+      for (const { path } of targets.filter(({ role }) => role === 'record')) {
+        if (item?.action === 'remove' && transfers.has(undoes?.receipt ?? '')) withdrawn.add(path);
+        else if (!undoes) withdrawn.delete(path);
+      }
+    }
+  }
+  return [...withdrawn];
+}
+
+export function restoreHandlers(
+  { context, store, changes }: Services,
+  runner: JobRunner,
+  location: () => VaultLocation,
+): HandlersFor<'restore'> & Pick<Handlers, 'backup.compare'> {
+  async function jobFor(typed: RestoreRequest, whole: Library): Promise<RestoreJob> {
+    const { vault: _vault, ...library } = whole;
+    const { nicknames, labels } = readSettings(context.dataDir).settings;
+    const folders = typed.folders.map(({ from, to }) => ({
+      from: expandRecordedPath(context, from),
+      to: expandPath(context, to),
+    }));
+    const labelled = Object.entries(labels).flatMap(([key, { organization, email }]) => {
+      const name = organization ?? email;
+      return name ? [[key, name]] : [];
+    });
+    return {
+      ...{ location: location(), library, platform: context.platform, homeDir: context.homeDir },
+      request: { ...typed, folders },
+      destination: typed.to === undefined ? null : chooseDestination(whole, typed),
+      withdrawn: withdrawnRecords(await changes.ledger.read()),
+      names: { ...Object.fromEntries(labelled), ...nicknames },
+    };
+  }
+
+  type Planned = RestorePlan & Pick<RestorePreview, 'hazards'>;
+
+  const plannerFor =
+    (request: RestoreRequest): Planner<Planned> =>
+    async (library) => {
+      const job = await jobFor(request, library);
+      const planned = await runner.ask('plan', job);
+      const ids = new Set(planned.plan.groups.flatMap(({ item }) => item.hazards));
+      return { ...planned, hazards: job.destination ? describeHazards(ids, job.destination) : [] };
+    };
+
+  const previewOf = (planId: string, { plan, ...rest }: Planned): RestorePreview => ({
+    planId,
+    items: plan.groups.map(reviewItemOf),
+    ...rest,
+  });
+
+  return {
+    'backup.compare': async ({ backup }) =>
+      runner.ask('compare', await jobFor(restoreRequestSchema.parse({ backup }), await store.current())),
+    'restore.preview': async (request) => {
+      const { planId, planned } = await changes.offer(plannerFor(request));
+      return previewOf(planId, planned);
+    },
+    'restore.run': async (request) => {
+      const { planId, planned, receipt } = await changes.run(plannerFor(request));
+      return { preview: previewOf(planId, planned), receipt };
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import path from 'node:path';
+import type { BackupProgress, BackupTask } from '../../../shared/backup';
+import { AppError } from '../../../shared/errors';
+import type { Emit } from '../handlers';
+import type { ServiceOptions } from '../services';
+import { WorkerClient } from '../workers/rpc';
+import type { JobInput, JobName, JobResult } from './jobs';
+import { Task } from './task';
+
+const PROGRESS_MS = 150;
+
+export type RunJob = <Name extends JobName>(name: Name, input: JobInput<Name>) => Promise<JobResult<Name>>;
+
+/** Runs the vault's jobs: on a thread of their own under a window, and directly for a one-off command. */
+export class JobRunner {
+  private readonly worker: WorkerClient | null;
+  private readonly pending = new Map<Promise<unknown>, Task>();
+  private current: { name: BackupTask; task: Task } | null = null;
+  private queue: Promise<unknown> = Promise.resolve();
+  private isClosed = false;
+
+  constructor(
+    { watch, workerDir }: ServiceOptions,
+    dataDir: string,
+    private readonly emit: Emit,
+  ) {
+    this.worker = watch ? new WorkerClient(path.join(workerDir, 'vault-worker.js'), dataDir, () => {}) : null;
+  }
+
+  get progress(): BackupProgress | null {
+    return this.current && { task: this.current.name, fraction: this.current.task.fraction };
+  }
+
+  /** For a job that only reads, and so need not wait its turn. */
+  readonly ask: RunJob = (name, input) => this.start(name, input, new Task());
+
+  /** One at a time, each with progress and a way to cancel. */
+  perform<T>(name: BackupTask, work: (run: RunJob) => Promise<T>): Promise<T> {
+    const result = this.queue.then(async () => {
+      const task = new Task();
+      this.current = { name, task };
+      const report = (): void => this.emit('backup.progress', { task: name, fraction: task.fraction });
+      const timer = setInterval(report, PROGRESS_MS);
+      report();
+      try {
+        return await work((job, input) => this.start(job, input, task));
+      } finally {
+        clearInterval(timer);
+        this.current = null;
+        this.emit('backup.changed', null);
+      }
+    });
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  cancel(): void {
+    this.current?.task.cancel();
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const task of this.pending.values()) task.cancel();
+    await Promise.allSettled([this.queue, ...this.pending.keys()]);
+    await this.worker?.stop();
+  }
+
+  private async start<Name extends JobName>(name: Name, input: JobInput<Name>, task: Task): Promise<JobResult<Name>> {
+    if (this.isClosed) throw new AppError('error', 'The app is closing.', 'Start it again.');
+    const request = { name, input, memory: task.memory };
+    const result = this.worker?.call('runJob', request) ?? import('./jobs').then(({ runJob }) => runJob(request));
+    this.pending.set(result, task);
+    return (await result.finally(() => this.pending.delete(result))) as JobResult<Name>;
+  }
+}

@@ -1,0 +1,61 @@
+import { ARCHIVE_INDEX_NAME } from '../desktop/archive-index';
+
+/** Which of Claude's folders a file is in: a Desktop root, or a Claude Code folder. */
+export type Area = 'desktop' | 'claude-code';
+
+const NAME = '[^/]+';
+const PROFILE = `claude-code-sessions/(?<profile>${NAME}/${NAME})`;
+const COWORK = `local-agent-mode-sessions/(?<profile>${NAME}/${NAME})`;
+const PROJECT = `projects/(?<project>${NAME})`;
+
+/** All that a backup reads, an archive may hold and a restore writes. The first match wins. */
+const ALLOWED = [
+  ['desktop', 'record', `${PROFILE}/(?<owner>local_${NAME})\\.json`],
+  ['desktop', 'tombstone', `${PROFILE}/deleted_(?<owner>${NAME})`],
+  ['desktop', 'archive_index', `${PROFILE}/${ARCHIVE_INDEX_NAME.replace('.', '\\.')}`],
+  ['desktop', 'profile_file', `${PROFILE}/(scheduled-tasks\\.json|(backlog|waiting-input|imported-staging)/.+)`],
+  ['desktop', 'cowork_record', `${COWORK}/(?<owner>local_${NAME})\\.json`],
+  ['desktop', 'cowork_file', `${COWORK}/(?<owner>local_${NAME})/\\.claude/projects/${NAME}/.+`],
+  ['claude-code', 'agent', `${PROJECT}/agent-${NAME}\\.jsonl`],
+  ['claude-code', 'transcript', `${PROJECT}/(?<owner>${NAME})\\.jsonl`],
+  ['claude-code', 'release_marker', `${PROJECT}/(?<owner>${NAME})\\.desktop-released\\.json`],
+  ['claude-code', 'memory', `${PROJECT}/memory/.+`],
+  ['claude-code', 'side_file', `${PROJECT}/(?<owner>${NAME})/.+`],
+  ['claude-code', 'side_file', `(file-history|tasks)/(?<owner>${NAME})/.+`],
+  ['claude-code', 'plan', `plans/(?<owner>${NAME})\\.md`],
+  ['claude-code', 'history', 'history\\.jsonl'],
+  ['claude-code', 'paste', `paste-cache/(?<owner>${NAME})\\.txt`],
+] as const;
+
+export type FileKind = (typeof ALLOWED)[number][1];
+
+/** What a path says about its file. */
+export interface Identity {
+  kind: FileKind;
+  /** The record, transcript, plan or paste that it belongs to; empty for the other kinds. */
+  owner: string;
+  /** `ACCOUNT/ORG`, or empty. */
+  profile: string;
+  /** The name of its folder under `projects/`, or empty. */
+  project: string;
+}
+
+const RULES = ALLOWED.map(([area, kind, pattern]) => ({ area, kind, pattern: new RegExp(`^${pattern}$`, 's') }));
+
+/** Keys, hidden files, and whatever could lead out of the folder on any system. */
+const REFUSED = /[\\\0]|\.key$|\/\/|\/$|(^|\/)\.(?!claude\/projects\/|highwatermark$)/;
+
+/** Null for a path that is not on the allow-list. Paths are relative to the area's folder, with `/`. */
+export function identify(area: Area, path: string): Identity | null {
+  if (REFUSED.test(path)) return null;
+  for (const rule of RULES) {
+    const match = rule.area === area && rule.pattern.exec(path);
+    if (!match) continue;
+    const { owner = '', profile = '', project = '' } = match.groups ?? {};
+    return { kind: rule.kind, owner, profile, project };
+  }
+  return null;
+}
+
+/** Files of lines, which only grow: no version replaces another unless it starts with all of it. */
+export const isAppended = ({ path }: { path: string }): boolean => path.endsWith('.jsonl');

@@ -1,0 +1,145 @@
+import { addTo } from '../../../shared/collections';
+import type { Problem } from '../../../shared/errors';
+import { breathe } from '../files/breathe';
+import { refOf } from '../files/read';
+import type { Manifest } from './format';
+import { backupIdsIn, backupsDirOf, listsDirOf, listsIn, partsIn } from './layout';
+import { type Listed, readList, readManifest, unreadableList } from './lists';
+
+/** One version of one file, and where in the vault it is. */
+export interface Version extends Listed {
+  part: string;
+  /** The sequence number of the last backup that held it. */
+  lastSeen: number;
+}
+
+export interface Backup extends Manifest {
+  part: string;
+}
+
+/**
+ * Everything in a vault at one moment. It comes from the file lists, whether or not a manifest names them:
+ * so a session outlives both the pruning and the loss of its backup.
+ */
+export interface Holdings {
+  dir: string;
+  /** The oldest first. */
+  backups: Backup[];
+  /** The latest first. */
+  versions: Version[];
+  /** By `listKey`. */
+  lists: Map<string, Version[]>;
+  /** What could not be read. */
+  problems: { part: string; problem: Problem }[];
+}
+
+export const listKey = (part: string, hash: string): string => `${part}\0${hash}`;
+
+/** The same for every version of a file. */
+export const fileKey = ({ origin, place, path }: Pick<Version, 'origin' | 'place' | 'path'>): string =>
+  `${origin}\0${place}\0${path}`;
+
+/** Times only order the versions that one import brought together. */
+export const latestFirst = (a: Version, b: Version): number =>
+  b.lastSeen - a.lastSeen || b.seq - a.seq || b.mtime - a.mtime;
+
+export const emptyHoldings = (dir: string): Holdings => ({
+  dir,
+  backups: [],
+  versions: [],
+  lists: new Map(),
+  problems: [],
+});
+
+export const versionsIn = ({ lists }: Holdings, { part, lists: hashes }: Backup): Version[] =>
+  hashes.flatMap((hash) => lists.get(listKey(part, hash)) ?? []);
+
+/** Above every number in any part, so that order needs no clock, also between computers. */
+export function nextSequence({ dir, versions }: Holdings): number {
+  const named = partsIn(dir).flatMap((part) => backupIdsIn(part).map((id) => Number.parseInt(id, 10)));
+  return named.reduce((highest, seq) => Math.max(highest, seq), versions[0]?.lastSeen ?? 0) + 1;
+}
+
+type ListReader = (part: string, hash: string) => Listed[] | null;
+
+function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
+  const namedBy = new Map<string, Backup[]>(listsIn(part).map((hash) => [hash, []]));
+  for (const id of backupIdsIn(part)) {
+    const read = readManifest(part, id);
+    if ('code' in read) {
+      holdings.problems.push({ part, problem: read });
+      continue;
+    }
+    const backup = { ...read, part };
+    holdings.backups.push(backup);
+    for (const hash of backup.lists) addTo(namedBy, hash, backup);
+  }
+  const known = new Map<string, Version>();
+  for (const [hash, backups] of namedBy) {
+    const entries = listOf(part, hash);
+    if (!entries) {
+      const ids = backups.map(({ id }) => id);
+      holdings.problems.push({ part, problem: unreadableList(part, hash, ids) });
+      continue;
+    }
+    const seen = backups.reduce((last, { seq }) => Math.max(last, seq), 0);
+    const versions = entries.map((entry) => {
+      const key = `${fileKey(entry)}\0${entry.seq}\0${entry.size}\0${entry.chunks.at(-1)?.[0]}`;
+      const version = known.get(key) ?? { ...entry, part, lastSeen: entry.seq };
+      version.lastSeen = Math.max(version.lastSeen, entry.until ?? 0, seen);
+      known.set(key, version);
+      return version;
+    });
+    holdings.lists.set(listKey(part, hash), versions);
+  }
+  for (const version of known.values()) holdings.versions.push(version);
+}
+
+/** Reads every list afresh, as whatever judges or removes things must. */
+export function readHoldings(dir: string, listOf: ListReader = readList): Holdings {
+  const holdings = emptyHoldings(dir);
+  for (const part of partsIn(dir)) addPart(holdings, part, listOf);
+  holdings.backups.sort((a, b) => a.seq - b.seq || (a.id < b.id ? -1 : 1));
+  holdings.versions.sort(latestFirst);
+  return holdings;
+}
+
+/** Differs whenever a list or a manifest has come or gone. */
+export const signatureOf = (dir: string): string =>
+  partsIn(dir)
+    .flatMap((part) => [part, refOf(listsDirOf(part))?.stamp, refOf(backupsDirOf(part))?.stamp, backupIdsIn(part)])
+    .join();
+
+let last: { signature: string; holdings: Holdings } | undefined;
+let parsed = new Map<string, Listed[]>();
+
+function parsedOnce(part: string, hash: string): Listed[] | null {
+  const entries = parsed.get(listKey(part, hash)) ?? readList(part, hash);
+  if (entries) parsed.set(listKey(part, hash), entries);
+  return entries;
+}
+
+/** The same object for as long as the vault is the same. A list never changes, so each is parsed once a thread. */
+export function currentHoldings(dir: string): Holdings {
+  const signature = signatureOf(dir);
+  if (last?.holdings.dir === dir && last.signature === signature) return last.holdings;
+  const holdings = readHoldings(dir, parsedOnce);
+  parsed = new Map([...parsed].filter(([key]) => holdings.lists.has(key)));
+  last = { signature, holdings };
+  return holdings;
+}
+
+/** For the main thread, which must not stall while a large vault is parsed. */
+export async function loadHoldings(dir: string): Promise<Holdings> {
+  if (last?.holdings.dir === dir && last.signature === signatureOf(dir)) return last.holdings;
+  for (const part of partsIn(dir)) {
+    for (const hash of listsIn(part)) {
+      parsedOnce(part, hash);
+      await breathe();
+    }
+  }
+  return currentHoldings(dir);
+}
+
+export const latestBackupIn = ({ backups }: Holdings, part: string): Backup | undefined =>
+  backups.findLast((backup) => backup.part === part && backup.kind === 'backup');

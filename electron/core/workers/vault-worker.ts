@@ -1,0 +1,7 @@
+import { runJob } from '../backup/jobs';
+import { serveCalls } from './rpc';
+
+serveCalls(
+  () => ({ runJob }),
+  () => {},
+);

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import {
+  archiveRequestSchema,
+  type BackupHistory,
+  type BackupProgress,
+  type BackupResult,
+  type BackupStatus,
+  type Comparison,
+  type ExportResult,
+  exportRequestSchema,
+  type ImportResult,
+  type Protection,
+  type PruneResult,
+  type RestorePreview,
+  restoreRequestSchema,
+  type VerifyResult,
+} from './backup';
+import type { Receipt } from './changes';
+import { nothing, takes, text } from './method';
+
+const dryRun = z.boolean().default(false);
+
+export const backupMethods = {
+  'backup.status': takes(nothing).gives<BackupStatus>(),
+  'backup.history': takes(nothing).gives<BackupHistory>(),
+  'backup.protection': takes(nothing).gives<Protection>(),
+  /** One backup, or all that the vault holds, against Claude's folders. */
+  'backup.compare': takes(z.object({ backup: text.optional() })).gives<Comparison>(),
+  'backup.create': takes(z.object({ dryRun })).gives<BackupResult>(),
+  'backup.verify': takes(nothing).gives<VerifyResult>(),
+  /** `keep` replaces the usual thinning by "the newest so many". */
+  'backup.prune': takes(z.object({ dryRun, keep: z.int().min(1).optional() })).gives<PruneResult>(),
+  'backup.export': takes(exportRequestSchema).gives<ExportResult>(),
+  'backup.import': takes(archiveRequestSchema).gives<ImportResult>(),
+  /** Stops the running task, whose call then fails. */
+  'backup.cancel': takes(nothing).gives<null>(),
+  'backup.setAutomatic': takes(z.object({ automatic: z.boolean() })).gives<null>(),
+  /** Null is the default folder. Earlier backups are copied there. */
+  'backup.setFolder': takes(z.object({ path: text.nullable() })).gives<{ folder: string; copiedFrom: string | null }>(),
+  'restore.preview': takes(restoreRequestSchema).gives<RestorePreview>(),
+  /** Plans and applies under one lock, for callers with no review in between. */
+  'restore.run': takes(restoreRequestSchema).gives<{ preview: RestorePreview; receipt: Receipt | null }>(),
+};
+
+export interface BackupEvents {
+  /** The status, or what the vault holds. */
+  'backup.changed': null;
+  'backup.progress': BackupProgress;
+}

@@ -1,0 +1,41 @@
+import { type BackupTask, isSessionItem, type RestoreSkipReason } from './backup';
+import { describeCounts } from './words';
+
+export const TASK_WORDS: Record<BackupTask, string> = {
+  backup: 'Backing up',
+  verify: 'Verifying',
+  prune: 'Thinning old backups',
+  export: 'Exporting',
+  import: 'Reading the archive',
+  move: 'Copying the backups',
+};
+
+/** The heading follows a count. In the order they are shown. */
+export const RESTORE_SKIP_WORDS: Record<RestoreSkipReason, { heading: string; why: string }> = {
+  folder_missing: {
+    heading: 'waiting for a project',
+    why: 'The project is not on this computer yet. The session stays in the backups until it is.',
+  },
+  deleted: { heading: 'deleted on purpose', why: 'What was deleted in Claude Desktop comes back only by choice.' },
+  backup_damaged: { heading: 'damaged in the backup', why: 'No backup has an intact copy.' },
+  unreadable: { heading: 'cannot be compared', why: 'What is on disk cannot be read, so it is left as it is.' },
+  no_desktop: {
+    heading: 'waiting for Claude Desktop',
+    why: 'Install Claude Desktop and open it once, then restore again to have it list them.',
+  },
+  newer_on_disk: { heading: 'newer on disk', why: 'Claude’s folders hold all that the backup does, and more.' },
+  up_to_date: { heading: 'already there', why: 'Claude’s folders hold all that the backup does.' },
+};
+
+export const NOT_ENCRYPTED = 'Backups are not encrypted: whoever can read that folder can read your conversations.';
+
+export function describeItems(items: { id: string }[]): string {
+  const sessions = items.filter(isSessionItem).length;
+  return describeCounts(sessions, items.length - sessions);
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes * 1.0005)) / 3));
+  const value = bytes / 1000 ** power;
+  return `${value.toFixed(power > 0 && value < 9.95 ? 1 : 0)} ${['B', 'KB', 'MB', 'GB', 'TB'][power]}`;
+}

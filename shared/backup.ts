@@ -1,0 +1,222 @@
+import { z } from 'zod';
+import type { Review } from './changes';
+import type { Problem } from './errors';
+
+const text = z.string().min(1);
+
+export const backupSettingsSchema = z.looseObject({
+  /** Unset until the user has answered the offer. */
+  automatic: z.boolean().optional(),
+  /** The vault, when it is not in our own folder. */
+  folder: text.optional(),
+  /** Vaults that were left behind by a change of folder, and still hold conversations. */
+  formerFolders: z.array(text).optional(),
+});
+
+export type BackupTask = 'backup' | 'verify' | 'prune' | 'export' | 'import' | 'move';
+
+export interface BackupProgress {
+  task: BackupTask;
+  /** From 0 to 1, or null while the amount of work is unknown. */
+  fraction: number | null;
+}
+
+export interface BackupStatus {
+  folder: string;
+  isDefaultFolder: boolean;
+  /** Null until the user has answered the offer. */
+  automatic: boolean | null;
+  /** Why the vault cannot be used. */
+  problem: Problem | null;
+  /** Why the last automatic backup failed or left files out. */
+  automaticProblem: Problem | null;
+  running: BackupProgress | null;
+  /** When this computer's files were last known to be all backed up. */
+  backedUpAt: number | null;
+  verifiedAt: number | null;
+  damagedFiles: number;
+}
+
+export interface BackupSummary {
+  id: string;
+  kind: 'backup' | 'import';
+  time: number;
+  files: number;
+  bytes: number;
+  /** Sessions with a new record or transcript since the backup before. */
+  changed: number;
+  isFromHere: boolean;
+}
+
+export interface BackupHistory {
+  /** The oldest first. */
+  backups: BackupSummary[];
+  storedBytes: number;
+  /** The fullest version of every file, before compression. */
+  heldBytes: number;
+  problems: Problem[];
+}
+
+/** Sessions in Claude's folders, how many of those the last backup has as they are now, and those only it has. */
+export interface Protection {
+  present: number;
+  protected: number;
+  inBackupOnly: number;
+}
+
+export interface BackupResult {
+  /** With `unchanged`, the backup that already holds everything. Null in a dry run that would make one. */
+  id: string | null;
+  unchanged: boolean;
+  files: number;
+  bytes: number;
+  changedFiles: number;
+  addedBytes: number;
+  healed: number;
+  /** Files that could not be read, and are not in this backup. */
+  problems: Problem[];
+}
+
+export interface SessionName {
+  id: string;
+  title: string | null;
+  project: string | null;
+}
+
+export interface VerifyResult {
+  backups: number;
+  bytes: number;
+  /** Files of the vault. */
+  damaged: string[];
+  sessions: SessionName[];
+  /** Damaged files of Claude's that belong to no one session. */
+  otherFiles: string[];
+  problems: Problem[];
+}
+
+export interface PruneResult {
+  removed: string[];
+  kept: number;
+  freedBytes: number;
+}
+
+/** How a backed-up session stands against what is in Claude's folders, the most pressing first. */
+export const STANDINGS = [
+  'gone',
+  'shorter',
+  'diverged',
+  'record_gone',
+  'record_older',
+  'files_gone',
+  'waiting',
+  'damaged',
+  'deleted',
+  'grown',
+  'unchanged',
+] as const;
+
+export type Standing = (typeof STANDINGS)[number];
+
+export interface ComparedSession extends SessionName {
+  standing: Standing;
+  bytes: number;
+  bytesNow: number;
+}
+
+export interface Comparison {
+  sessions: ComparedSession[];
+  /** Missing files of no one session, such as project memory. */
+  otherFiles: number;
+}
+
+export const restoreRequestSchema = z.object({
+  /** A backup's id or number. None means the best version of each file that any backup holds. */
+  backup: text.optional(),
+  /** Ids or prefixes. None means every session that was not deleted on purpose, and the files of no one session. */
+  sessions: z.array(text).default([]),
+  /** Deleted sessions to bring back as well, when `sessions` is empty. */
+  undelete: z.array(text).default([]),
+  /** A profile id or `ACCOUNT[/ORG]` prefix. None means the profile that each session came from. */
+  to: text.optional(),
+  /** Lets `to` be a full `ACCOUNT/ORG` that nothing on this computer knows yet. */
+  create: z.boolean().default(false),
+  /** Where projects, or the folders that hold them, are now. */
+  folders: z.array(z.object({ from: text, to: text })).default([]),
+  /** Restores sessions from another computer although their project is not here. */
+  includeMissing: z.boolean().default(false),
+});
+
+export type RestoreRequest = z.output<typeof restoreRequestSchema>;
+export type RestoreInput = z.input<typeof restoreRequestSchema>;
+
+export type RestoreSkipReason =
+  'folder_missing' | 'deleted' | 'backup_damaged' | 'unreadable' | 'no_desktop' | 'newer_on_disk' | 'up_to_date';
+
+export interface RestoreSkip extends SessionName {
+  reason: RestoreSkipReason;
+  /** The missing folder, or what could not be read. */
+  detail: string | null;
+}
+
+/** Projects from another computer that share a parent folder. */
+export interface FolderMove {
+  from: string;
+  /** The mapping in force, or else our proposal. */
+  to: string;
+  isChosen: boolean;
+  projects: number;
+  /** How many of them are in `to`. */
+  found: number;
+}
+
+export interface RestorePreview extends Review {
+  skipped: RestoreSkip[];
+  folders: FolderMove[];
+  /** By item id: the transcript that it will continue in, and the `ACCOUNT/ORG` of each record that it writes. */
+  targets: Record<string, { cliSessionId: string | null; cwd: string | null; profiles: string[] }>;
+}
+
+export const archiveRequestSchema = z.object({
+  file: text,
+  passphrase: text.optional(),
+  dryRun: z.boolean().default(false),
+});
+
+export const exportRequestSchema = archiveRequestSchema.extend({
+  /** None means all. */
+  sessions: z.array(text).default([]),
+  /** With `sessions`: their projects' memory too. */
+  memory: z.boolean().default(false),
+});
+
+export type ArchiveRequest = z.output<typeof archiveRequestSchema>;
+export type ArchiveExportRequest = z.output<typeof exportRequestSchema>;
+
+export interface ArchiveContents {
+  file: string;
+  encrypted: boolean;
+  createdAt: number;
+  files: number;
+  /** Before compression. */
+  bytes: number;
+  sessions: (SessionName & { profiles: string[] })[];
+}
+
+export interface ExportResult extends ArchiveContents {
+  /** Files that are not in it, and why. */
+  problems: Problem[];
+}
+
+export interface ImportResult extends ArchiveContents {
+  /** The backup that it has become. Null in a dry run. */
+  id: string | null;
+}
+
+// Messages that callers act on.
+export const NEEDS_PASSPHRASE = 'This archive is encrypted.';
+export const CANCELLED_WORDS = 'It was cancelled.';
+
+/** The id of a plan's item that holds files of no one session starts with this. */
+export const OTHER_FILES = 'files:';
+
+export const isSessionItem = ({ id }: { id: string }): boolean => !id.startsWith(OTHER_FILES);
