@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { AppError } from '../../shared/errors';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -12,4 +13,11 @@ export const wholeNumber =
 export function positiveNumber(text: string): number {
   if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
   throw new InvalidArgumentError('Give a number above zero.');
+}
+
+export function folderPair(text: string): { from: string; to: string } {
+  const [, from, to] = /^(.+?)=(.+)$/s.exec(text) ?? [];
+  if (!from || !to)
+    throw new AppError('invalid_input', `"${text}" is not a pair of folders.`, 'Write it as --folder OLD=NEW.');
+  return { from, to };
 }
