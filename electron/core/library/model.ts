@@ -46,6 +46,7 @@ export interface Library extends Places {
   vault: BackedUp;
   /** By Claude Code folder. */
   retention: Record<string, Retention>;
+  exclusions: { project: string; profile: string }[];
   /** Record and transcript ids. */
   stars: string[];
   problems: Problem[];

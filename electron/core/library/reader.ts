@@ -103,6 +103,7 @@ export class LibraryReader {
       labels,
       problems,
       stars: settings.stars,
+      exclusions: settings.exclusions ?? [],
       retention: Object.fromEntries(places.claudeCodeDirs.map((dir) => [dir, readRetention(dir)])),
     };
     const holdings = await loadHoldings(vaultLocation(this.context.dataDir, settings.backup?.folder).dir);

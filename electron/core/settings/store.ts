@@ -26,6 +26,8 @@ const settingsSchema = z.looseObject({
   /** Record and transcript ids: a session is starred when any of its ids is here. */
   stars: z.array(z.string()).default([]),
   resume: resumeSettingsSchema.optional(),
+  /** Projects that must never be put into a profile, which is named as `ACCOUNT/ORG`. */
+  exclusions: z.array(z.looseObject({ project: z.string().min(1), profile: z.string().min(1) })).optional(),
   /** The user's answer to a guess. It holds while the guess stays the same. */
   signedIn: z.looseObject({ guess: z.string(), profileId: z.string() }).optional(),
 });
