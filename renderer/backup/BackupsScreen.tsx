@@ -1,7 +1,7 @@
 import './backups.css';
 import { Archive, Download, Settings2, Unplug, Upload } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import type { BackupHistory, BackupStatus } from '../../shared/backup';
+import type { BackupHistory, BackupStatus, Comparison } from '../../shared/backup';
 import { call, onEvent } from '../host/api';
 import { useQuery } from '../host/useQuery';
 import { Button, IconButton } from '../ui/Button';
@@ -19,19 +19,28 @@ const SETTLE_MS = 700;
 
 const openSettings = (): void => useBackups.setState({ dialog: { name: 'settings' } });
 
-/** Grows a moment after Claude's folders have changed. */
+let comparing = 0;
+
+function compare(backup: string | undefined): Promise<Comparison> {
+  comparing++;
+  return call('backup.compare', { backup }).finally(() => comparing--);
+}
+
+/** Grows when Claude's folders have changed, but never while the last comparison still runs. */
 function useLibraryRevision(): number {
   const [revision, setRevision] = useState(0);
   useEffect(() => {
-    let timer: number | undefined;
+    let isStale = false;
     const unsubscribe = onEvent('library.changed', () => {
-      timer ??= window.setTimeout(() => {
-        timer = undefined;
-        setRevision((before) => before + 1);
-      }, SETTLE_MS);
+      isStale = true;
     });
+    const timer = setInterval(() => {
+      if (!isStale || comparing > 0) return;
+      isStale = false;
+      setRevision((before) => before + 1);
+    }, SETTLE_MS);
     return () => {
-      clearTimeout(timer);
+      clearInterval(timer);
       unsubscribe();
     };
   }, []);
@@ -70,10 +79,7 @@ function Holdings({ history, status }: { history: BackupHistory; status: BackupS
   const protection = useQuery(useCallback(() => call('backup.protection'), [history, revision])).data;
   const { data, problem } = useQuery(
     // biome-ignore lint/correctness/useExhaustiveDependencies: as above
-    useCallback(
-      async () => ({ backup, comparison: await call('backup.compare', { backup }) }),
-      [backup, history, revision],
-    ),
+    useCallback(async () => ({ backup, comparison: await compare(backup) }), [backup, history, revision]),
   );
   const schedule = status.automatic ? (
     <span className="faint">Automatic, hourly while anything changes</span>

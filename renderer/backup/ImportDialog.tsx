@@ -93,7 +93,6 @@ export function ImportDialog({ file }: { file: string }): ReactNode {
         {asks && (
           <label className="stack">
             This archive is encrypted. Its passphrase:
-            {/* biome-ignore lint/a11y/noAutofocus: it appears in an open dialog, as the only thing to do */}
             <input
               autoFocus
               type="password"

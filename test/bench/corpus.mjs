@@ -28,10 +28,7 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 const hex = (length) => times(length / 4, () => (0x10000 + below(0x10000)).toString(16).slice(1)).join('');
 const uuid = () => [8, 4, 4, 4, 12].map(hex).join('-');
 
-const words = [
-  ...COMMON,
-  ...times(VOCABULARY, () => times(2 + below(3), () => pick(SYLLABLES)).join('')),
-];
+const words = [...COMMON, ...times(VOCABULARY, () => times(2 + below(3), () => pick(SYLLABLES)).join(''))];
 
 // The benchmark's ordinary words: each in about a fifth of the sessions, as in real ones.
 words.splice(6000, 0, 'database', 'migration');

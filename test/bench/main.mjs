@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchBackup } from './backup.mjs';
 import { benchHugeFile, benchScale } from './extremes.mjs';
 import { benchLibrary } from './library.mjs';
 import { Report } from './report.mjs';
@@ -12,6 +13,7 @@ const { values } = parseArgs({
 const PARTS = {
   transfer: benchTransfer,
   library: (report) => benchLibrary(report, values.corpus && path.resolve(values.corpus)),
+  backup: (report) => benchBackup(report, values.corpus && path.resolve(values.corpus)),
   huge: benchHugeFile,
   scale: benchScale,
 };

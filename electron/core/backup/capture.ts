@@ -39,9 +39,9 @@ function* cut(source: Source, earlier: Chunk[][]): Generator<[hash: string, byte
   }
 }
 
-/** Stores a file up to its size when opened. `earlier` are this part's versions of it. */
+/** Stores a file up to its size when opened, or with no writer only describes it. `earlier` are this part's versions of it. */
 export function capture(
-  writer: PartWriter,
+  writer: PartWriter | null,
   task: Task,
   found: Identity & { path: string; file: string },
   earlier: Version[],
@@ -54,7 +54,7 @@ export function capture(
       describer.take(bytes);
       chunks.push([hash, bytes.length]);
       size += bytes.length;
-      await writer.putChunk(hash, bytes);
+      await writer?.putChunk(hash, bytes);
       task.advance(bytes.length);
       await breathe();
     }

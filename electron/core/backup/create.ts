@@ -3,6 +3,7 @@ import { groupBy, sumOf } from '../../../shared/collections';
 import { AppError, type Problem } from '../../../shared/errors';
 import type { Places } from '../desktop/roots';
 import { fileError, isMissing } from '../files/errors';
+import { isGone } from '../files/read';
 import { currentHoldings, latestBackupIn, nextSequence, type Version, versionsIn } from '../vault/holdings';
 import { installationId, readVaultState, updateVaultState } from '../vault/installation';
 import { listFiles, listsIn, partIn } from '../vault/layout';
@@ -22,9 +23,12 @@ export interface CreateJob {
 
 const whereIs = ({ place, path }: Pick<Found, 'place' | 'path'>): string => `${place}\0${path}`;
 
-function countSessions(entries: Listed[]): number {
-  const ofSessions = entries.filter(({ kind }) => ['record', 'cowork_record', 'transcript'].includes(kind));
-  return new Set(ofSessions.map(({ about, owner }) => about?.cliSessionId ?? owner)).size;
+function countSessions(changed: Listed[], all: Listed[]): number {
+  const sessionOf = new Map(
+    all.flatMap(({ about }) => about?.transcriptIds?.map((id) => [id, about.cliSessionId]) ?? []),
+  );
+  const speaking = changed.filter(({ about }) => about?.transcriptIds || about?.hasMessages);
+  return new Set(speaking.map(({ about, owner }) => about?.cliSessionId ?? sessionOf.get(owner) ?? owner)).size;
 }
 
 /** The files on disk now, each with its version in the last backup where it has not changed since. */
@@ -62,10 +66,25 @@ function preview(job: CreateJob): BackupResult {
   };
 }
 
+/** The vault's versions as they would be after a backup. Those that are not stored have no part. */
+export async function versionsAfterBackup(job: CreateJob, task: Task): Promise<Version[]> {
+  const origin = installationId(job.location.dataDir) ?? '';
+  const { holdings, files } = survey(job, partIn(job.location.dir, origin));
+  const seq = nextSequence(holdings);
+  const fresh: Version[] = [];
+  for (const { file } of files.filter(({ same }) => !same)) {
+    const captured = await capture(null, task, file, []).catch((error: unknown) => skipUnreadable(error, file, []));
+    if (captured) fresh.push({ ...file, ...captured, origin, seq, lastSeen: seq, part: '' });
+  }
+  return [...fresh, ...holdings.versions];
+}
+
+/** Also completes a pair of copies that a kill has left at one. */
 async function healLists(writer: PartWriter): Promise<void> {
   const damaged = new Set(readVaultState(writer.location.dataDir, writer.location.dir).damaged);
-  for (const hash of damaged.size > 0 ? listsIn(writer.part) : []) {
-    const bytes = listFiles(writer.part, hash).some((file) => damaged.has(file)) && readListBytes(writer.part, hash);
+  for (const hash of listsIn(writer.part)) {
+    const needsIt = listFiles(writer.part, hash).some((file) => damaged.has(file) || isGone(file));
+    const bytes = needsIt && readListBytes(writer.part, hash);
     if (bytes) await writer.putList(bytes);
   }
 }
@@ -100,7 +119,7 @@ async function write(job: CreateJob, writer: PartWriter, task: Task): Promise<Ba
   const { id } = unchanged
     ? previous
     : await writer.putManifest({
-        ...{ kind: 'backup', seq, time: job.now, ...totals, changed: countSessions(changed) },
+        ...{ kind: 'backup', seq, time: job.now, ...totals, changed: countSessions(changed, entries) },
         lists: await writer.putLists(entries),
       });
   await updateVaultState(job.location.dataDir, job.location.dir, { checkedAt: job.now });

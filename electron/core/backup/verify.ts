@@ -1,8 +1,9 @@
 import type { VerifyResult } from '../../../shared/backup';
 import { sumOf, unique } from '../../../shared/collections';
+import { isGone } from '../files/read';
 import { readChunk } from '../vault/chunks';
 import type { Chunk } from '../vault/format';
-import { type Holdings, readHoldings, type Version } from '../vault/holdings';
+import { type Holdings, listKey, readHoldings, type Version } from '../vault/holdings';
 import { updateVaultState } from '../vault/installation';
 import { chunkFile, listFiles } from '../vault/layout';
 import { readListCopy } from '../vault/lists';
@@ -43,9 +44,13 @@ export function verifyVault(
     const hit = new Set(
       holdings.versions.filter(({ part, chunks }) => chunks.some(([hash]) => lost.has(chunkFile(part, hash)))),
     );
+    const named = new Set(holdings.backups.flatMap(({ part, lists }) => lists.map((hash) => listKey(part, hash))));
     for (const [key, versions] of holdings.lists) {
       const [part = '', hash = ''] = key.split('\0');
-      const bad = listFiles(part, hash).filter((file) => !readListCopy(file, hash));
+      // A kill can leave one copy of a list that no backup names, and the next backup adds the other.
+      const bad = listFiles(part, hash).filter(
+        (file) => (named.has(key) || !isGone(file)) && !readListCopy(file, hash),
+      );
       damaged.push(...bad);
       for (const version of bad.length > 0 ? versions : []) hit.add(version);
     }

@@ -110,7 +110,7 @@ function group(versions: Version[]): HeldSessions {
   const terminal = [...transcriptsById]
     .filter(([id, all]) => !claimed.has(id) && all.some(({ about }) => about?.hasMessages))
     .map(([id]) => sessionOf([], [id]));
-  const sessions = [...listed, ...terminal].sort((a, b) => b.lastActivity - a.lastActivity);
+  const sessions = [...listed, ...terminal].sort((a, b) => b.lastActivity - a.lastActivity || (a.id < b.id ? -1 : 1));
   const owned = new Set(sessions.flatMap(allVersionsOf));
   return { sessions, rest: versions.filter((version) => !owned.has(version)) };
 }

@@ -61,6 +61,14 @@ export class PartWriter {
     return path.join(dir, String(this.scratchFiles++));
   }
 
+  clearScratch(): void {
+    try {
+      fs.rmSync(scratchDirOf(this.part), { recursive: true, force: true });
+    } catch (error) {
+      throw fileError(error, 'write', scratchDirOf(this.part));
+    }
+  }
+
   /** Returns once there is room for more, which may be before the chunk is written. */
   async putChunk(hash: string, bytes: Buffer): Promise<void> {
     if (this.has(hash)) return;
@@ -120,7 +128,7 @@ export class PartWriter {
 
   async close(): Promise<void> {
     await Promise.all(this.writing);
-    fs.rmSync(scratchDirOf(this.part), { recursive: true, force: true });
+    this.clearScratch();
     const { dataDir, dir } = this.location;
     if (this.healed > 0) await updateVaultState(dataDir, dir, { damaged: [...this.damaged] });
   }
@@ -181,7 +189,7 @@ export function withPartWriter<T>(location: VaultLocation, work: (writer: PartWr
   return withVaultLock(location, async () => {
     await markAsVault(location.dir);
     const writer = new PartWriter(location, await ensureInstallationId(location.dataDir));
-    fs.rmSync(scratchDirOf(writer.part), { recursive: true, force: true });
+    writer.clearScratch();
     try {
       const result = await work(writer);
       await writer.close();

@@ -70,7 +70,7 @@ export function chooseForExport(
     ({ area, path }) => `${area}/${path}`,
   );
   const files = [...byFile].flatMap(([name, all]) => {
-    const best = bestOf(all.filter(isIntact));
+    const best = bestOf(all.filter((version) => version.part === '' || isIntact(version)));
     const message = `${name} is damaged in the backups, and was left out.`;
     if (best.length === 0) problems.push(new AppError('error', message, 'Verify the backups.').problem);
     return best;

@@ -16,7 +16,7 @@ import { currentHoldings } from '../../vault/holdings';
 import { intactTest } from '../../vault/intact';
 import type { VaultLocation } from '../../vault/location';
 import { withVaultLock } from '../../vault/writer';
-import { createBackup } from '../create';
+import { createBackup, versionsAfterBackup } from '../create';
 import type { Task } from '../task';
 import { encrypted } from './age';
 import { type Chosen, chooseForExport } from './choose';
@@ -103,13 +103,15 @@ export async function exportArchive(job: ExportJob, task: Task): Promise<ExportR
   if (!isGone(file)) throw new AppError('invalid_input', `${file} already exists.`, 'Choose another name.');
   if (!isFolder(path.dirname(file)))
     throw new AppError('not_found', `There is no folder at ${path.dirname(file)}.`, 'Choose a folder that exists.');
-  const backup = await createBackup({ ...job, dryRun }, task).catch((error: unknown) => {
-    // With nothing in Claude's folders, the vault may still hold an import.
+  // With nothing in Claude's folders, the vault may still hold an import.
+  const unlessEmpty = (error: unknown): undefined => {
     const isEmpty = error instanceof AppError && error.problem.code === 'not_found';
     if (!isEmpty || currentHoldings(location.dir).versions.length === 0) throw error;
-  });
+  };
+  const backup = dryRun ? undefined : await createBackup({ ...job, dryRun }, task).catch(unlessEmpty);
   return withVaultLock(location, async () => {
-    const { versions } = currentHoldings(location.dir);
+    const foreseen = dryRun ? await versionsAfterBackup({ ...job, dryRun }, task).catch(unlessEmpty) : undefined;
+    const versions = foreseen ?? currentHoldings(location.dir).versions;
     const { sessions, files, problems } = chooseForExport(versions, job.profiles, request, intactTest(location));
     const manifest: ArchiveManifest = {
       format: ARCHIVE_FORMAT,
@@ -126,10 +128,6 @@ export async function exportArchive(job: ExportJob, task: Task): Promise<ExportR
       task.begin(sumOf(files, ({ size }) => size));
       const zip = zipped(files, manifest, task);
       await writeArchive(file, passphrase ? encrypted(zip, passphrase) : zip);
-    }
-    if (dryRun && !backup?.unchanged) {
-      const message = 'What has changed since the last backup is not counted here.';
-      problems.push(new AppError('error', message, 'The export itself backs up first, and includes it.').problem);
     }
     return { ...contentsOf(file, Boolean(passphrase), manifest), problems: [...(backup?.problems ?? []), ...problems] };
   });

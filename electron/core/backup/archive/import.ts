@@ -22,6 +22,8 @@ export interface ImportJob {
   now: number;
 }
 
+type Imported = ImportResult & { personal?: Personal };
+
 /** Into the vault's private scratch folder. Not synced, since it is of no use after a crash. */
 async function unpack(
   bytes: AsyncIterable<Buffer>,
@@ -90,7 +92,7 @@ async function check(members: Member[], task: Task): Promise<null> {
 export async function importArchive(
   { request: { file, passphrase, dryRun }, location, now }: ImportJob,
   task: Task,
-): Promise<ImportResult & { personal?: Personal }> {
+): Promise<Imported> {
   const stats = statOf(file);
   if (!stats?.isFile()) throw new AppError('not_found', `There is no file at ${file}.`, 'Check the path.');
   const isEncrypted = await withFileSource(
@@ -99,18 +101,18 @@ export async function importArchive(
   ).catch((error: unknown) => Promise.reject(fileError(error, 'read', file)));
   if (isEncrypted && !passphrase)
     throw new AppError('invalid_input', NEEDS_PASSPHRASE, 'Give its passphrase, with --passphrase-file in a script.');
-  return withPartWriter(location, async (writer) => {
-    task.begin(stats.size);
-    // A zip is read from its end, so an encrypted one cannot be streamed.
-    const zip =
-      isEncrypted && passphrase
-        ? await unpack(decrypted(readChunks(file), passphrase), writer, (count) => task.advance(count))
-        : file;
-    return withArchive(zip, async (manifest, members) => {
+  const read = (zip: string, writer: PartWriter | null): Promise<Imported> =>
+    withArchive(zip, async (manifest, members) => {
       const contents = contentsOf(file, isEncrypted, manifest);
       task.begin(contents.bytes);
-      const id = await (dryRun ? check(members, task) : store(manifest, members, writer, now, task));
+      const id = await (writer && !dryRun ? store(manifest, members, writer, now, task) : check(members, task));
       return { ...contents, id, personal: manifest.personal };
     });
+  if (dryRun && !isEncrypted) return read(file, null);
+  return withPartWriter(location, async (writer) => {
+    if (!isEncrypted || !passphrase) return read(file, writer);
+    task.begin(stats.size);
+    // A zip is read from its end, so an encrypted one cannot be streamed.
+    return read(await unpack(decrypted(readChunks(file), passphrase), writer, (count) => task.advance(count)), writer);
   });
 }

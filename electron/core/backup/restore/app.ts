@@ -15,7 +15,7 @@ import type { RestorePlan } from './planner';
 import type { RestoreJob } from './scene';
 
 /** The record files whose last change of ours was the undo of a transfer that made them. */
-function withdrawnRecords({ journals }: Ledger): string[] {
+function withdrawnRecords({ journals }: Ledger): Set<string> {
   const transfers = new Set(journals.filter(({ intent }) => intent.kind === 'transfer').map(({ paths }) => paths.id));
   const withdrawn = new Set<string>();
   for (const journal of journals.toReversed()) {
@@ -27,7 +27,7 @@ function withdrawnRecords({ journals }: Ledger): string[] {
       }
     }
   }
-  return [...withdrawn];
+  return withdrawn;
 }
 
 export function restoreHandlers(

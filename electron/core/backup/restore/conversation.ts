@@ -6,7 +6,7 @@ import { sessionFolderOf, type TranscriptFile } from '../../transcripts/files';
 import type { Repointing } from '../../transcripts/repoint';
 import type { Version } from '../../vault/holdings';
 import { contentOf, fileAt, stepForFile } from './files';
-import { movesOf, type Placement, projectFolderFor } from './placement';
+import { isMoved, movesOf, type Placement, projectFolderFor } from './placement';
 import type { Scene } from './scene';
 
 /** Where one transcript goes, with its side files. */
@@ -29,7 +29,7 @@ export function homeFor(
 ): Home {
   const folders = movesOf(scene, placement, version);
   const claudeCodeDir = disk?.claudeCodeDir ?? scene.claudeCodeDirFor(version);
-  const project = placement.kind === 'at' && folders.length > 0 ? projectFolderFor(placement.cwd) : version.project;
+  const project = isMoved(scene, placement, version) ? projectFolderFor(placement.cwd) : version.project;
   const file = disk?.path ?? fileAt(scene, claudeCodeDir, `projects/${project}/${id}.jsonl`);
   const former = version.place.startsWith('/') ? path.posix : path.win32;
   const outputs = {
@@ -52,12 +52,12 @@ export function stepForTranscript(version: Version, { id, file, disk, repointing
 }
 
 function targetOf(scene: Scene, { kind, path: name }: Version, home: Home): string {
-  const [top = '', second = '', third = '', ...rest] = name.split('/');
+  const [top = '', , third = '', ...rest] = name.split('/');
   if (kind === 'plan') return fileAt(scene, home.claudeCodeDir, name);
   if (kind === 'agent') return fileAt(scene, path.dirname(home.file), third);
   return top === 'projects'
     ? fileAt(scene, sessionFolderOf(home.file), rest.join('/'))
-    : fileAt(scene, home.claudeCodeDir, [top, second && home.id, third, ...rest].join('/'));
+    : fileAt(scene, home.claudeCodeDir, [top, home.id, third, ...rest].join('/'));
 }
 
 export async function stepsForSideFiles(scene: Scene, files: Version[], home: Home, lost: string[]): Promise<Step[]> {

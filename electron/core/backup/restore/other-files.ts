@@ -5,7 +5,6 @@ import { toProblem } from '../../../../shared/errors';
 import type { FolderPair } from '../../../../shared/paths';
 import { plural } from '../../../../shared/words';
 import type { FileRole, Group, Step } from '../../changes/plan';
-import { uuidOf } from '../../desktop/record';
 import { pastesOf } from '../../transcripts/prompt-history';
 import type { Version } from '../../vault/holdings';
 import { fileAt, stepForFile } from './files';
@@ -40,18 +39,14 @@ function inProfile(
 ): Destination | null {
   const root = scene.rootFor(version);
   if (!root || namedIds || scene.job.destination || version.kind === 'cowork_file') return null;
-  const profile = scene.profileAt(root, version.profile);
   if (version.kind === 'tombstone') {
-    const records = [...(profile?.folder.records.values() ?? [])];
-    const isListed = records.some(({ id, cliSessionId }) => [uuidOf(id), cliSessionId].includes(version.owner));
-    if (isListed || listed.has(`${version.profile} ${version.owner}`)) return null;
+    if (listed.has(`${version.profile} ${version.owner}`)) return null;
   } else if (version.lastSeen < (lastSeen.get(version.profile) ?? 0)) {
     // Desktop had already dealt with it, and queued input must not run twice.
     return null;
   }
   if (version.kind === 'profile_file' && scene.isForeign(version)) return null;
-  const name = profile?.name ?? scene.job.names[version.profile] ?? `Account ${version.profile.slice(0, 4)}`;
-  // Desktop holds these in memory as it does records, so replacing one waits for it to quit.
+  const name = scene.nameOf(version.profile);
   const role =
     version.kind === 'profile_file' ? 'profile_file' : version.kind === 'tombstone' ? 'tombstone' : 'archive_index';
   return { file: fileAt(scene, root, version.path), role, title: `Archive list, deletions and schedules of ${name}` };

@@ -52,11 +52,18 @@ export async function placementOf(scene: Scene, session: HeldSession): Promise<P
   return found === cwd ? AS_RECORDED : { kind: 'at', cwd: found, project: home, isChosen: true };
 }
 
+/** Whether this version goes somewhere other than where it was. */
+export const isMoved = (
+  scene: Scene,
+  placement: Placement,
+  version: Version,
+): placement is Placement & { kind: 'at' } =>
+  placement.kind === 'at' && version.about?.cwd !== placement.cwd && (placement.isChosen || scene.isForeign(version));
+
 /** How the paths inside one version change. Empty when they stay. */
 export function movesOf(scene: Scene, placement: Placement, version: Version): FolderPair[] {
   const { cwd, project = cwd && projectOf(cwd) } = version.about ?? {};
-  if (placement.kind !== 'at' || !cwd || !project || cwd === placement.cwd) return [];
-  if (!placement.isChosen && !scene.isForeign(version)) return [];
+  if (!cwd || !project || !isMoved(scene, placement, version)) return [];
   return [
     { from: cwd, to: placement.cwd },
     { from: project, to: placement.project },

@@ -38,6 +38,8 @@ function chooseSessions({ held, library, job: { request } }: Scene): {
   return { chosen: request.sessions.length > 0 ? named : held.sessions, named: new Set(named) };
 }
 
+const listedIds = (key: string, ids: string[]): string[] => ids.map((id) => `${key} ${uuidOf(id)}`);
+
 /** Notes what the files of no one session need to know about this one. */
 function settle(
   settled: Settled,
@@ -49,10 +51,8 @@ function settle(
     for (const id of session.ids) settled.leftOutIds.add(id);
     return;
   }
-  const { cliSessionId, profiles = [] } = targets[session.id] ?? {};
-  for (const key of profiles)
-    for (const id of session.ids.filter((one) => one.startsWith('local_') || one === cliSessionId))
-      settled.listed.add(`${key} ${uuidOf(id)}`);
+  for (const key of targets[session.id]?.profiles ?? [])
+    for (const id of listedIds(key, session.ids)) settled.listed.add(id);
   const project = placement.kind === 'at' ? placement.project : session.project;
   for (const [name, dir] of projectDirs)
     if (!settled.projectDirs.has(name)) settled.projectDirs.set(name, { dir, project });
@@ -70,7 +70,11 @@ async function survey(scene: Scene, isDry: boolean, task: Task) {
   const settled: Settled = {
     namedIds: request.sessions.length > 0 ? new Set(chosen.flatMap(({ ids }) => ids)) : null,
     leftOutIds: new Set(),
-    listed: new Set(),
+    listed: new Set(
+      copiesIn(scene.library.profiles).flatMap(({ profile, record }) =>
+        listedIds(profile.key, [record.id, ...record.transcriptIds]),
+      ),
+    ),
     projectDirs: new Map(),
     folders: request.folders,
   };

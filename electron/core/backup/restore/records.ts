@@ -56,9 +56,7 @@ export function listingsOf(scene: Scene, { records, lead, isCowork }: HeldSessio
       };
     }),
   );
-  const wanted = all.filter(
-    ({ dir, versions }) => !withdrawn.includes(path.join(dir ?? '', `${versions[0]?.owner}.json`)),
-  );
+  const wanted = all.filter(({ dir, versions }) => !withdrawn.has(path.join(dir ?? '', `${versions[0]?.owner}.json`)));
   return wanted.length > 0 ? wanted : all;
 }
 

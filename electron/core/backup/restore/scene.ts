@@ -28,7 +28,7 @@ export interface RestoreJob {
   /** Null puts each session into the profiles it came from. */
   destination: Profile | null;
   /** Record files that a transfer wrote and its undo took back: that profile was not meant to have them. */
-  withdrawn: string[];
+  withdrawn: Set<string>;
   /** By `ACCOUNT/ORG`, for profiles whose folder is gone. */
   names: Record<string, string>;
 }
@@ -85,6 +85,11 @@ export class Scene {
     const holder = [signedIn, ...profiles].find((profile) => profile?.key === key && profile.onDisk);
     const [usual = ''] = searched;
     return ((holder ?? signedIn)?.root ?? roots[0])?.dir ?? (canBeMade(usual) ? usual : null);
+  }
+
+  nameOf(key: string): string {
+    const known = this.library.profiles.find((profile) => profile.key === key)?.name;
+    return known ?? this.job.names[key] ?? `Account ${key.slice(0, 4)}`;
   }
 
   profileAt(root: string, key: string): Profile | undefined {

@@ -188,7 +188,7 @@ export class SessionPlanner {
       this.has('transcript', 'replace') && 'Replaces the shorter transcript',
       this.has('record', 'replace') && 'Replaces its damaged or older record',
       this.has('record', 'create') &&
-        `Listed in ${unique(listedIn.map(({ profile, key }) => profile?.name ?? this.scene.job.names[key] ?? `Account ${key.slice(0, 4)}`)).join(', ')}`,
+        `Listed in ${unique(listedIn.map(({ key }) => this.scene.nameOf(key))).join(', ')}`,
       listedIn.some(({ key, versions }) => versions[0]?.profile !== key) && 'Connectors and grants stay behind',
       placement.kind === 'at' &&
         placement.isChosen &&
