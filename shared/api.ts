@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type AccountEvents, accountMethods } from './accounts-api';
 import { type BackupEvents, backupMethods } from './backup-api';
 import type { ApplyResult, History, Progress, Receipt, ReceiptSummary, UndoPreview } from './changes';
 import {
@@ -80,6 +81,8 @@ export const methods = {
 
   ...resumeMethods,
 
+  ...accountMethods,
+
   'settings.get': takes(nothing).gives<SettingsView>(),
   'settings.setTheme': takes(z.object({ theme: themeSchema })).gives<null>(),
   'settings.addFolder': takes(z.object({ path: text })).gives<null>(),
@@ -98,7 +101,7 @@ export const methods = {
   'demo.canLeave': takes(nothing).gives<boolean>(),
 };
 
-export interface Events extends ResumeEvents, BackupEvents {
+export interface Events extends ResumeEvents, BackupEvents, AccountEvents {
   'library.changed': null;
   'sessions.changed': null;
   'index.changed': IndexState;

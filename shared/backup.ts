@@ -150,7 +150,14 @@ export type RestoreRequest = z.output<typeof restoreRequestSchema>;
 export type RestoreInput = z.input<typeof restoreRequestSchema>;
 
 export type RestoreSkipReason =
-  'folder_missing' | 'deleted' | 'backup_damaged' | 'unreadable' | 'no_desktop' | 'newer_on_disk' | 'up_to_date';
+  | 'folder_missing'
+  | 'deleted'
+  | 'excluded'
+  | 'backup_damaged'
+  | 'unreadable'
+  | 'no_desktop'
+  | 'newer_on_disk'
+  | 'up_to_date';
 
 export interface RestoreSkip extends SessionName {
   reason: RestoreSkipReason;

@@ -41,6 +41,14 @@ export interface ReceiptItem {
   problem: Problem | null;
 }
 
+/** The profile rule that made a transfer. `from` is `ACCOUNT/ORG`. */
+export interface RuleMark {
+  from: string;
+  fromName: string;
+  /** It settled conflicts. */
+  keepsBoth?: boolean;
+}
+
 export interface ReceiptSummary {
   id: string;
   kind: PlanKind;
@@ -50,6 +58,7 @@ export interface ReceiptSummary {
   /** `recovered`: interrupted, and settled by a later start. */
   ending: 'finished' | 'cancelled' | 'recovered' | 'running';
   undoes: string | null;
+  rule?: RuleMark;
   counts: Record<ItemOutcome | 'undone', number>;
   /** Of those done, the items that are files of no one session. */
   otherItems: number;

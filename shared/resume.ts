@@ -75,6 +75,7 @@ export type StartRequest = z.output<typeof startRequestSchema>;
 export type ObstacleKind =
   | Consent
   | 'unavailable'
+  | 'excluded'
   | 'no_claude'
   | 'no_tmux'
   | 'no_terminal'

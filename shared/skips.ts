@@ -11,6 +11,7 @@ export const SKIP_KINDS = [
   'deleted',
   'archived',
   'excluded',
+  'kept_out',
   'unreadable',
   'damaged_there',
   'conflict',
@@ -29,6 +30,8 @@ export function skipKindOf(skip: Skip): SkipKind {
       return skip.mainRepository ? 'worktree_gone' : 'folder_gone';
     case 'newer_copy_exists':
       return 'newer_copy';
+    case 'excluded':
+      return skip.byRule ? 'kept_out' : 'excluded';
     default:
       return skip.reason;
   }
@@ -36,14 +39,14 @@ export function skipKindOf(skip: Skip): SkipKind {
 
 export function explainSkips(
   kind: SkipKind,
-  skipped: SkippedRecord[],
+  skipped: (Pick<SkippedRecord, 'row'> & { skip?: Skip })[],
   destination: string,
   nameOf: (profileId: string) => string,
 ): { heading: string; why: string } {
   const say = (one: string, many: string): string => (skipped.length === 1 ? one : many);
   const sources = listOf(unique(skipped.map(({ row }) => nameOf(row.profileId))));
   const holders = listOf(
-    unique(skipped.flatMap(({ skip }) => (skip.reason === 'newer_copy_exists' ? nameOf(skip.newer.profileId) : []))),
+    unique(skipped.flatMap(({ skip }) => (skip?.reason === 'newer_copy_exists' ? nameOf(skip.newer.profileId) : []))),
   );
   const it = say('it', 'them');
   const words: Record<SkipKind, [heading: string, why: string]> = {
@@ -59,10 +62,11 @@ export function explainSkips(
       say('is older there', 'are older there'),
       `${destination} lists ${it}, but there is newer work in ${sources}.`,
     ],
-    newer_copy: [say('has a newer copy', 'have a newer copy'), `The latest version is in ${holders}.`],
+    newer_copy: [say('has a newer copy', 'have a newer copy'), `The latest version is in ${holders || 'another row'}.`],
     deleted: ['deleted there', `You deleted ${it} in ${destination}.`],
     archived: ['archived', 'You chose to leave archived sessions out.'],
     excluded: ['excluded', `You chose to leave ${say('its project', 'their projects')} out.`],
+    kept_out: ['kept out', `You keep ${say('its project', 'their projects')} out of ${destination}.`],
     unreadable: ['cannot be read', `${say('Its record is', 'Their records are')} damaged in ${sources}.`],
     damaged_there: [
       say('is damaged there', 'are damaged there'),

@@ -50,6 +50,8 @@ export function describeReceipt(receipt: ReceiptSummary): string {
   const { kind, counts, otherItems, profile } = receipt;
   if (counts.done === 0) return `Nothing was changed${naming('in', profile)}`;
   const what = describeCounts(counts.done - otherItems, otherItems);
+  if (receipt.rule?.keepsBoth) return `Kept both versions of ${what}${naming('in', profile)}`;
+  if (receipt.rule) return `Synced ${what} from ${receipt.rule.fromName}${naming('to', profile)}`;
   if (kind === 'undo') return `Undid ${describeChange(receipt, what)}`;
   return `${kind === 'restore' ? 'Restored' : 'Copied'} ${what}${naming('to', profile)}`;
 }

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
+import { addAccountCommands } from './commands/account-commands';
 import { addBackupCommands } from './commands/backup-commands';
 import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
@@ -91,6 +92,8 @@ export function createProgram(output: Output): Command {
   addResumeCommands(program, output);
 
   addBackupCommands(program, output);
+
+  addAccountCommands(program, output);
 
   program
     .command('history')

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type AppEvent, type MethodName, methods, type Transport } from '../../shared/api';
 import { AppError, type Outcome, toProblem } from '../../shared/errors';
+import { startAccounts } from './accounts/app';
 import { startBackups } from './backup/app';
 import { changeHandlers } from './changes/app';
 import type { Context } from './context';
@@ -37,9 +38,11 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
   const services = await startServices(context, emit, options);
   const resume = startResume(services, emit);
   const backups = startBackups(services, emit, options);
+  const accounts = startAccounts(services, emit);
   const handlers = {
     ...resume.handlers,
     ...backups.handlers,
+    ...accounts.handlers,
     ...libraryHandlers(services),
     ...migrationHandlers(services),
     ...changeHandlers(services),
@@ -48,7 +51,10 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
     ...searchHandlers(services),
     ...exportHandlers(services),
   };
-  return { handlers, close: () => resume.close().finally(backups.close).finally(services.close) };
+  return {
+    handlers,
+    close: () => resume.close().finally(accounts.close).finally(backups.close).finally(services.close),
+  };
 }
 
 async function openDemo(emit: Emit, options: ServiceOptions): Promise<DataSet> {

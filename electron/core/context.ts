@@ -1,5 +1,6 @@
 import os from 'node:os';
 import type { Platform } from '../../shared/library';
+import { type Programs, programsFor } from './platform/desktop-control';
 import { ownDataDir } from './platform/folders';
 import { withLoginShellEnv } from './platform/login-shell';
 import { openLink } from './platform/open-link';
@@ -23,6 +24,8 @@ export interface Context extends System {
   listWindowsProcesses?: ListProcesses;
   /** Absent in the demo, which starts nothing. */
   launcher?: Launcher;
+  /** For quitting and reopening Desktop. Absent in the demo. */
+  programs?: Programs;
   /** The demo's folder. When set, nothing outside it may be added, browsed or written. */
   confinedTo?: string;
 }
@@ -41,6 +44,7 @@ export function machineContext(env: Env): Context {
     dataDir: ownDataDir(system),
     now: Date.now,
     launcher: { findProgram: programFinderFor(system, run), openLink: (url) => openLink(system, url) },
+    programs: programsFor(env),
     listProcesses: processListerFor(system.platform, run),
     listWindowsProcesses: isInsideWsl(system) ? processListerFor('win32', run) : undefined,
   };

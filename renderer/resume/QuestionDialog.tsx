@@ -9,6 +9,7 @@ const TITLES: Partial<Record<ObstacleKind, string>> = {
   import: 'Import into Claude Desktop?',
   other_organisation: 'Continue in another organisation?',
   live: 'Already running',
+  excluded: 'Kept out of this account',
   folder_gone: 'Its folder is gone',
   no_conversation: 'The conversation is gone',
 };

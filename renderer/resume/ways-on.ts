@@ -31,6 +31,7 @@ export function waysOn({ kind }: Obstacle, session: SessionView | undefined, way
   const cliWay = way === 'desktop' ? ({ way: 'terminal' } as const) : {};
   switch (kind) {
     case 'no_claude':
+    case 'excluded':
       return [settings];
     case 'no_tmux':
       return [amend('Use a terminal', { way: 'terminal' })];

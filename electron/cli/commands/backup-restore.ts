@@ -19,6 +19,7 @@ interface RestoreFlags {
 }
 
 const WAYS_OUT: Record<RestoreSkipReason, string> = {
+  excluded: 'Name another profile with --to, or lift the rule with "claude-sessions rules include".',
   folder_missing: 'Clone the project, add --folder OLD=NEW, or add --include-missing.',
   deleted: 'Name it with --session to bring it back.',
   backup_damaged: 'Run "claude-sessions backup verify".',

@@ -37,6 +37,7 @@ const WAYS_OUT: Record<SkipKind, string> = {
   folder_gone: 'Add --folder OLD=NEW to say where the project is now.',
   archived: 'Leave out --skip-archived.',
   excluded: 'Leave out --exclude-project.',
+  kept_out: 'A saved rule keeps it out; "claude-sessions rules include" lifts that.',
   newer_copy: 'Transfer the newer copy, with --from naming its profile if it is not included.',
 };
 

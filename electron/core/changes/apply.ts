@@ -50,6 +50,7 @@ function intentOf(plan: Plan, groups: Group[], startedAt: number): Intent {
     groups: [...sessions, ...indexes],
     newFolders: missingFolders(groups.flatMap(({ steps }) => steps.map((step) => step.path))),
     undoes: plan.undoes,
+    rule: plan.rule,
   };
 }
 

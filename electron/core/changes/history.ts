@@ -56,6 +56,7 @@ export class Ledger {
       startedAt: intent.startedAt,
       ending: journal.ending ?? 'running',
       undoes: intent.undoes?.receipt ?? null,
+      rule: intent.rule,
       counts,
       otherItems: items.filter((item) => item.outcome === 'done' && !isSessionItem(item)).length,
       subject: original.intent.kind === 'restore' ? 'restore' : 'transfer',

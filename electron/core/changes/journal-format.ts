@@ -45,6 +45,7 @@ const intent = z.object({
   groups: z.array(group),
   /** Folders that did not exist at the start. */
   newFolders: z.array(z.string()),
+  rule: z.object({ from: z.string(), fromName: z.string(), keepsBoth: z.boolean().optional() }).optional(),
   undoes: z
     .object({
       receipt: z.string(),

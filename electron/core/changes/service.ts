@@ -109,8 +109,31 @@ export class ChangeService {
     );
   }
 
-  cancel(planId: string): void {
-    this.running.get(planId)?.cancel.abort();
+  /** For a change that is no plan of steps. It waits, locks and can be cancelled like one. Null when it is cancelled. */
+  exclusively<T>(planId: string, waitsForDesktop: boolean, work: (library: Library) => Promise<T>): Promise<T | null> {
+    return this.track(planId, async (signal) => {
+      if (waitsForDesktop) await this.waitForDesktopToQuit(planId, signal);
+      return this.locked(planId, signal, (library) => {
+        signal.throwIfAborted();
+        return work(library);
+      });
+    }).catch((error: unknown) => (error === CANCELLED ? null : Promise.reject(error)));
+  }
+
+  get isBusy(): boolean {
+    return this.running.size > 0;
+  }
+
+  /** Resolves when a running change has ended, well or badly. */
+  untilEnded(planId: string): Promise<unknown> {
+    const running = this.running.get(planId);
+    if (!running) throw new AppError('not_found', 'That change is no longer waiting.', 'Review it again.');
+    return running.result.catch(() => {});
+  }
+
+  /** With a reason, a change that has not begun fails with it. */
+  cancel(planId: string, reason?: AppError): void {
+    this.running.get(planId)?.cancel.abort(reason);
   }
 
   /** Stops after the sessions being written, and waits for their journal to close. */
@@ -128,7 +151,8 @@ export class ChangeService {
     try {
       return await result;
     } catch (error) {
-      throw error instanceof Error && error.name === 'AbortError' ? CANCELLED : error;
+      if (!(error instanceof Error && error.name === 'AbortError')) throw error;
+      throw cancel.signal.reason instanceof AppError ? cancel.signal.reason : CANCELLED;
     } finally {
       this.running.delete(planId);
     }

@@ -15,6 +15,11 @@ export class ActivityMonitor {
     private readonly onChange: (activity: Activity) => void,
   ) {}
 
+  /** As of the last check. */
+  get latest(): Activity | undefined {
+    return this.last;
+  }
+
   async check(): Promise<Activity> {
     const { roots, claudeCodeDirs } = await this.places();
     const processes = await this.context.listProcesses().catch(() => null);

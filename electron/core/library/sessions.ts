@@ -1,4 +1,5 @@
 import { CopyIndex, tombstonesFor } from './copy-index';
+import { isRecordKeptOut } from './exclusions';
 import { type Copy, copiesIn, type Library, newestFirst, signedInProfile } from './model';
 
 /** One conversation. The first copy is the newest readable one, and speaks for it. */
@@ -33,11 +34,14 @@ export function sessionsOf(library: Library): Session[] {
   return sessions;
 }
 
-/** Sessions that the signed-in account neither lists nor has deleted. */
+/** Sessions that the signed-in account neither lists, has deleted, nor is kept from. */
 export function countMissingHere(library: Library): number {
   if (!library.signedIn) return 0;
   const here = signedInProfile(library);
   const isKnownHere = ({ profile, record }: Copy): boolean =>
-    here !== undefined && (profile === here || tombstonesFor(here, record.id, [record.cliSessionId]).length > 0);
+    here !== undefined &&
+    (profile === here ||
+      isRecordKeptOut(library, here.key, record) ||
+      tombstonesFor(here, record.id, [record.cliSessionId]).length > 0);
   return sessionsOf(library).filter((session) => !session[0].record.damage && !session.some(isKnownHere)).length;
 }

@@ -10,7 +10,9 @@ import { projectsDirOf, sideFilesOf, type TranscriptFile } from '../transcripts/
 import type { Selection } from './selection';
 
 /** What it takes for the destination's Claude Code folder to have a transcript that lives in another. */
-export type Companion = { kind: 'bring'; steps: Step[]; unreadable: Problem[] } | { kind: 'diverged' };
+export type Companion =
+  | { kind: 'bring'; steps: Step[]; unreadable: Problem[] }
+  | { kind: 'diverged'; own: TranscriptFile; there: TranscriptFile };
 
 /** The few things a transfer depends on that the library does not hold. With them, planning touches no disk. */
 export interface Facts {
@@ -29,7 +31,7 @@ function sidePath(side: string, from: TranscriptFile, to: Place): string {
     : path.join(to.claudeCodeDir, path.relative(from.claudeCodeDir, side));
 }
 
-function bring(from: TranscriptFile, to: Place): Companion | null {
+export function bring(from: TranscriptFile, to: Place): Companion | null {
   const unreadable: Problem[] = [];
   const sideSteps = sideFilesOf(from, unreadable).flatMap((side): Step[] => {
     const source = refOf(side);
@@ -80,7 +82,7 @@ async function companionOf(
   if (!compares || !own || own === there) return null;
   const standing = await compareTranscripts(own.path, there.path).catch(() => 'diverged');
   if (standing === 'ahead') return bring(own, there);
-  return standing === 'diverged' ? { kind: 'diverged' } : null;
+  return standing === 'diverged' ? { kind: 'diverged', own, there } : null;
 }
 
 /** Comparing two transcripts reads both whole, so `isWorthComparing` spares it where the answer would not be used. */

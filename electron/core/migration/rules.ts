@@ -3,6 +3,7 @@ import { isSamePath } from '../../../shared/paths';
 import type { Skip, TransferRequest } from '../../../shared/transfer';
 import type { DesktopRecord } from '../desktop/record';
 import { CopyIndex, tombstonesFor } from '../library/copy-index';
+import { isKeptOut, isRecordKeptOut } from '../library/exclusions';
 import { type Copy, copiesIn, isArchived, type Library } from '../library/model';
 import type { Facts } from './facts';
 import type { Selection } from './selection';
@@ -32,7 +33,7 @@ export class TransferRules {
   private readonly updated = new Set<DesktopRecord>();
 
   constructor(
-    library: Library,
+    private readonly library: Library,
     private readonly selection: Selection,
     private readonly request: TransferRequest,
     private readonly facts: Facts,
@@ -69,7 +70,7 @@ export class TransferRules {
     if (record.damage) return skip({ reason: 'unreadable' });
     const placement = this.placementOf(record);
     if ('reason' in placement) return skip(placement);
-    const reason = this.leftOut(copy) ?? this.outranked(copy);
+    const reason = this.leftOut(copy, placement) ?? this.outranked(copy);
     return reason ? skip(reason) : { kind: 'copy', placement };
   }
 
@@ -122,8 +123,12 @@ export class TransferRules {
     return { reason: 'worktree_missing', folder, mainRepository };
   }
 
-  private leftOut(copy: Copy): Skip | null {
+  private leftOut(copy: Copy, placement?: Placement): Skip | null {
     if (this.request.skipArchived && isArchived(copy)) return { reason: 'archived' };
+    const { key } = this.selection.destination;
+    const newFolder = placement?.kind === 'relocated' ? placement.folder : null;
+    if (isRecordKeptOut(this.library, key, copy.record) || isKeptOut(this.library, key, newFolder))
+      return { reason: 'excluded', byRule: true };
     return this.selection.excluded.has(copy.record) ? { reason: 'excluded' } : null;
   }
 

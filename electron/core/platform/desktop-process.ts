@@ -11,15 +11,16 @@ const WINDOWS_CLI = /claude-?code|\\\.local\\bin\\|\\node_modules\\/i;
 
 const isHelper = ({ commandLine }: ProcessInfo): boolean => commandLine.includes('--type=');
 
-function onWindows(processes: ProcessInfo[]): DesktopState {
-  const named = processes.filter(({ name }) => name?.toLowerCase() === 'claude.exe');
+const isClaudeExe = ({ name }: ProcessInfo): boolean => name?.toLowerCase() === 'claude.exe';
+
+function onWindows(processes: ProcessInfo[]): ProcessInfo[] {
+  const named = processes.filter(isClaudeExe);
   const isDesktop = ({ executable }: ProcessInfo): boolean =>
     executable !== null &&
     !WINDOWS_CLI.test(executable) &&
     // Installed somewhere unusual, it still has Chromium's helper processes, which the CLI never has.
     (WINDOWS_INSTALL.test(executable) || named.some((other) => other.executable === executable && isHelper(other)));
-  if (named.some((info) => !isHelper(info) && isDesktop(info))) return 'running';
-  return named.some(({ executable }) => executable === null) ? 'unknown' : 'stopped';
+  return named.filter((info) => !isHelper(info) && isDesktop(info));
 }
 
 function isLinuxDesktop({ name, executable, commandLine }: ProcessInfo): boolean {
@@ -28,8 +29,15 @@ function isLinuxDesktop({ name, executable, commandLine }: ProcessInfo): boolean
   return name === 'electron' && /\/claude-desktop\/\S*app\.asar/.test(commandLine);
 }
 
-export function desktopStateFrom(platform: Platform, processes: ProcessInfo[]): DesktopState {
+/** Desktop's main processes. */
+export function desktopsAmong(platform: Platform, processes: ProcessInfo[]): ProcessInfo[] {
   if (platform === 'win32') return onWindows(processes);
   const isDesktop = platform === 'linux' ? isLinuxDesktop : (info: ProcessInfo) => MAC_DESKTOP.test(info.commandLine);
-  return processes.some((info) => !isHelper(info) && isDesktop(info)) ? 'running' : 'stopped';
+  return processes.filter((info) => !isHelper(info) && isDesktop(info));
+}
+
+export function desktopStateFrom(platform: Platform, processes: ProcessInfo[]): DesktopState {
+  if (desktopsAmong(platform, processes).length > 0) return 'running';
+  const isHidden = platform === 'win32' && processes.some((info) => isClaudeExe(info) && info.executable === null);
+  return isHidden ? 'unknown' : 'stopped';
 }

@@ -9,8 +9,9 @@ import { defaultClaudeCodeDir } from '../platform/folders';
 import { expandPath } from '../platform/system';
 import type { Services } from '../services';
 import { type Claude, findClaude, flagsOf } from './claude';
+import { keptFromCli, requireNotKeptOut } from './kept-out';
 import { Blocked, launcherOf, noConversation } from './obstacle';
-import { cliRefusal, requireSameOrganisation, type Subject, subjectOf } from './subject';
+import { cliAccountOf, cliRefusal, requireSameOrganisation, type Subject, subjectOf } from './subject';
 
 /** An id comes from a file name, and one that began with a dash would be read as a flag. */
 const SAFE_ID = /^\w[\w.-]*$/;
@@ -97,6 +98,12 @@ export async function prepare(services: Services, request: RunRequest, extras: E
   const subject = request.session === undefined ? undefined : await subjectOf(services, request.session);
   const refusal = subject && cliRefusal(context, subject);
   if (refusal) throw new Blocked('unavailable', refusal, 'You can still read and export it here.');
+  const claudeCodeDir = subject?.claudeCodeDir ?? defaultClaudeCodeDir(context);
+  const library = await services.store.current();
+  const requireAllowed = (...folders: (string | null | undefined)[]): void =>
+    requireNotKeptOut(keptFromCli(library, cliAccountOf(context, claudeCodeDir), folders));
+  // Before any question is put to the user: no consent overrides this.
+  if (!request.fresh) requireAllowed(subject?.view.project, subject?.view.cwd);
   if (!extras.fallback) launcherOf(context);
   const claude = await findClaude(context).catch((error: unknown) => extras.fallback ?? Promise.reject(error));
   const { name, model, effort } = request;
@@ -110,6 +117,7 @@ export async function prepare(services: Services, request: RunRequest, extras: E
   // After the slow steps, so that the check for a live session is as late as it can be.
   const resumed = subject && !request.fresh ? await requireResumable(services, subject, request, extras) : null;
   const cwd = folderFor(context, request, subject);
+  requireAllowed(cwd);
   const action = resumed === null ? 'new' : request.fork ? 'fork' : 'resume';
   const newId = action === 'resume' ? null : extras.newId === undefined ? randomUUID() : extras.newId;
   const [program, ...args] = claude.command;
@@ -124,7 +132,7 @@ export async function prepare(services: Services, request: RunRequest, extras: E
     CLAUDECODE: null,
     // Inherited from a claude that started us, it would hide the session from Claude's own lists.
     ...(context.env.CLAUDE_CODE_CHILD_SESSION && { CLAUDE_CODE_CHILD_SESSION: null }),
-    CLAUDE_CONFIG_DIR: configDirFor(context, subject?.claudeCodeDir ?? defaultClaudeCodeDir(context)),
+    CLAUDE_CONFIG_DIR: configDirFor(context, claudeCodeDir),
   };
   return {
     action,

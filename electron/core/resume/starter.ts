@@ -6,12 +6,13 @@ import { signedInProfile } from '../library/model';
 import { commandLine, launchScript, shellKindOf } from '../platform/command-line';
 import type { Services } from '../services';
 import { type Claude, searchPathFor } from './claude';
+import { requireNotKeptOut } from './kept-out';
 import { LaunchLog } from './launch-log';
 import { Blocked, launcherOf, messageOf, noConversation } from './obstacle';
 import { openTerminal } from './open-terminal';
 import { alreadyLive, liveOf, prepare } from './prepare';
 import { resumeSettingsOf } from './settings';
-import { desktopRefusal, type Subject, subjectOf, visibleRecord } from './subject';
+import { desktopRefusal, importRefusal, type Subject, subjectOf, visibleRecord } from './subject';
 import { Tmux } from './tmux';
 
 const BY_NAME: Claude = { path: 'claude', command: ['claude'] };
@@ -107,6 +108,7 @@ export class Starter {
     const { view, library, transcript } = subject;
     const refusal = fork ? 'Claude Desktop cannot be asked for a fork.' : desktopRefusal(context, subject);
     if (refusal) throw new Blocked('unavailable', refusal, 'Choose another way to resume it.');
+    requireNotKeptOut(importRefusal(subject));
     const { openLink } = launcherOf(context);
     if (transcript) await this.release(transcript.id);
     const live = await liveOf(this.services, subject);

@@ -11,6 +11,7 @@ import { cliAccountFiles, defaultClaudeCodeDir } from '../platform/folders';
 import { crossesWsl, isInsideWsl } from '../platform/system';
 import type { Services } from '../services';
 import type { TranscriptFile } from '../transcripts/files';
+import { keptFromCli, keptFromDesktop } from './kept-out';
 import { Blocked } from './obstacle';
 
 /** A session, with what decides how it can be resumed. */
@@ -76,6 +77,12 @@ export function desktopRefusal(context: Context, subject: Subject): string | nul
   return transcript && !isReachable ? 'Its transcript is in a folder that Claude Desktop does not read.' : null;
 }
 
+/** Opening a session that Desktop lists already puts it nowhere new. */
+export function importRefusal(subject: Subject): string | null {
+  const { library, view } = subject;
+  return visibleRecord(subject) ? null : keptFromDesktop(library, [view.project, view.cwd]);
+}
+
 /** The CLI's own login, which need not be Desktop's. */
 export const cliAccountOf = (context: Context, claudeCodeDir: string): Label | undefined =>
   cliAccountFiles(context, claudeCodeDir).map(readCliLabel).find(isPresent);
@@ -97,12 +104,13 @@ export function requireSameOrganisation(context: Context, { claudeCodeDir, profi
 }
 
 export function choicesFor(context: Context, subject: Subject): ResumeChoices {
-  const cli = cliRefusal(context, subject);
+  const { library, view } = subject;
   const account = cliAccountOf(context, subject.claudeCodeDir);
+  const cli = cliRefusal(context, subject) ?? keptFromCli(library, account, [view.project, view.cwd]);
   return {
     refusals: {
       here: cli,
-      desktop: desktopRefusal(context, subject),
+      desktop: desktopRefusal(context, subject) ?? importRefusal(subject),
       terminal: cli,
       tmux: cli ?? (context.platform === 'win32' ? 'Windows has no tmux.' : null),
       command: cli,

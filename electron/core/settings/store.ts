@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { ruleSchema } from '../../../shared/accounts';
 import { backupSettingsSchema } from '../../../shared/backup';
 import { AppError, type Problem } from '../../../shared/errors';
 import { resumeSettingsSchema } from '../../../shared/resume';
@@ -28,6 +29,7 @@ const settingsSchema = z.looseObject({
   resume: resumeSettingsSchema.optional(),
   /** Projects that must never be put into a profile, which is named as `ACCOUNT/ORG`. */
   exclusions: z.array(z.looseObject({ project: z.string().min(1), profile: z.string().min(1) })).optional(),
+  rules: z.array(ruleSchema).optional(),
   /** The user's answer to a guess. It holds while the guess stays the same. */
   signedIn: z.looseObject({ guess: z.string(), profileId: z.string() }).optional(),
 });
@@ -58,11 +60,17 @@ export function readSettings(dataDir: string): { settings: Settings; problem: Pr
   return { settings: settingsSchema.parse({ version: FORMAT_VERSION }), problem: error.problem };
 }
 
+/** For work that the defaults would make unsafe. */
+export function requireSettings(dataDir: string): Settings {
+  const { settings, problem } = readSettings(dataDir);
+  if (problem) throw AppError.from(problem);
+  return settings;
+}
+
 /** Reads, changes and writes under a lock, since the app and the command line share the file. */
 export function updateSettings(dataDir: string, change: (settings: Settings) => void): Promise<void> {
   return withLock(dataDir, 'settings', async () => {
-    const { settings, problem } = readSettings(dataDir);
-    if (problem) throw AppError.from(problem);
+    const settings = requireSettings(dataDir);
     change(settings);
     const file = settingsFileIn(dataDir);
     // A dotfiles manager may have made it a link, which a rename would cut.

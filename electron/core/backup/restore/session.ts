@@ -11,6 +11,7 @@ import type { HeldSession } from '../../vault/sessions';
 import { bestRecord } from '../../vault/versions';
 import { type Home, homeFor, stepForTranscript, stepsForReleaseMarker, stepsForSideFiles } from './conversation';
 import { fileAt, stepForFile } from './files';
+import { isListingKeptOut } from './kept-out';
 import type { Placement } from './placement';
 import { type Listing, listingsOf, stepsForBranchRecord, stepsForListing } from './records';
 import type { Scene } from './scene';
@@ -46,6 +47,7 @@ export class SessionPlanner {
   private readonly listings: Listing[];
   private readonly listedIn: Listing[] = [];
   private readonly isDeleted: boolean;
+  private readonly isKeptOut: boolean;
   private isBehindDisk = false;
   private isDamaged = false;
 
@@ -57,10 +59,14 @@ export class SessionPlanner {
   ) {
     const all = listingsOf(scene, session);
     this.isDeleted = all.length > 0 ? all.every(({ isDeleted }) => isDeleted) : scene.deletions.hasSession(session);
-    this.listings = wish.isNamed || this.isDeleted ? all : all.filter(({ isDeleted }) => !isDeleted);
+    const wanted = wish.isNamed || this.isDeleted ? all : all.filter(({ isDeleted }) => !isDeleted);
+    this.listings = wanted.filter((listing) => !isListingKeptOut(scene, session, placement, listing));
+    this.isKeptOut = wanted.length > 0 && this.listings.length === 0;
   }
 
   async plan(): Promise<SessionOutcome> {
+    if (this.isKeptOut && this.scene.job.destination)
+      return { groups: [], targets: {}, projectDirs: [], skip: 'excluded', standing: 'unchanged' };
     if (this.session.isCowork) await this.addCoworkFiles();
     for (const versions of this.session.transcripts.values())
       for (const [dir, here] of groupBy(versions, (version) => this.scene.claudeCodeDirFor(version)))
@@ -214,6 +220,7 @@ export class SessionPlanner {
 
   private whyNothing(): Pick<SessionOutcome, 'skip' | 'standing'> {
     if (this.isDamaged) return { skip: 'backup_damaged', standing: 'damaged' };
+    if (this.isKeptOut) return { skip: 'excluded', standing: 'unchanged' };
     const lacksDesktop = this.session.isCowork
       ? !this.scene.rootFor(this.session.records[0]?.[0] as Version)
       : this.listings.some(({ dir }) => !dir);

@@ -1,0 +1,86 @@
+import type { RuleEnds } from '../../../shared/accounts';
+import { folderName } from '../../../shared/paths';
+import { plural, titleOf } from '../../../shared/words';
+import { shortId, toRow } from '../rows';
+import type { Session } from '../session';
+import { printRuns, skippedRows } from './sync';
+
+type Flags<More> = More & { dryRun?: boolean };
+
+export async function listRules({ call, output }: Session): Promise<void> {
+  const [statuses, exclusions] = await Promise.all([call('rule.list'), call('exclusion.list')]);
+  const rules = statuses.map(({ due, waiting, conflicts, ...rest }) => ({
+    ...rest,
+    ...{ due: due.length, waiting: waiting.length, conflicts: conflicts.length },
+  }));
+  await output.result({ rules, exclusions }, (table) => {
+    const ruleRows = rules.map(({ fromName, toName, due, waiting, conflicts, problem }) => [
+      ...[fromName, toName, due, waiting, conflicts].map(String),
+      problem?.message ?? '',
+    ]);
+    const exclusionRows = exclusions.map((one) => [one.project, one.profileName, String(one.alreadyThere)]);
+    return [
+      ...(rules.length > 0 ? table(['FROM', 'TO', 'DUE', 'WAITING', 'CONFLICTS', ''], ruleRows, 5) : ['No rules.']),
+      '',
+      ...(exclusions.length > 0 ? table(['PROJECT', 'NEVER IN', 'THERE NOW'], exclusionRows, 0) : ['No exclusions.']),
+    ];
+  });
+}
+
+export async function addRule(session: Session, { from, to, dryRun }: Flags<RuleEnds>): Promise<void> {
+  const { call, output } = session;
+  const preview = await call('rule.preview', { from, to });
+  const warnings = [
+    `Every new session of ${preview.fromName} will be copied to ${preview.toName} without asking.`,
+    ...preview.hazards.map(({ text }) => text),
+  ];
+  if (!dryRun) return printRuns(session, [await call('rule.add', { from, to })], { dryRun: false, warnings });
+  const having = (action: string): ReturnType<typeof toRow>[] =>
+    preview.items.flatMap((item) => {
+      const row = preview.rows[item.id];
+      return row && item.action === action ? toRow(row) : [];
+    });
+  const rule = { from: preview.from, to: preview.to, copied: having('copy'), updated: having('update') };
+  const rules = [{ ...rule, skipped: skippedRows(preview.skipped), receipt: null }];
+  await output.result({ status: 'ok', dryRun, receipt: null, rules, warnings }, (table) => {
+    const rows = preview.items.map((item) => [
+      shortId(item.id),
+      titleOf(item),
+      folderName(item.project ?? ''),
+      item.action,
+    ]);
+    return [
+      `The rule would begin with ${plural(rows.length, 'session')}.`,
+      ...(rows.length > 0 ? ['', ...table(['ID', 'TITLE', 'PROJECT', 'ACTION'], rows, 1)] : []),
+      '',
+      ...warnings,
+    ];
+  });
+}
+
+export async function removeRule(
+  { call, output }: Session,
+  { from, to, dryRun = false }: Flags<RuleEnds>,
+): Promise<void> {
+  const rule = await call('rule.remove', { from, to, dryRun });
+  await output.result({ status: 'ok', dryRun, receipt: null, ...rule }, () => [
+    `${dryRun ? 'Would remove' : 'Removed'} the rule from ${rule.from} to ${rule.to}. What it has copied stays.`,
+  ]);
+}
+
+export async function changeExclusion(
+  { call, output }: Session,
+  method: 'exclusion.add' | 'exclusion.remove',
+  dir: string,
+  { profile, dryRun = false }: Flags<{ profile: string }>,
+): Promise<void> {
+  const exclusion = await call(method, { project: dir, profile, dryRun });
+  const { project, profileName, alreadyThere } = exclusion;
+  const isAdded = method === 'exclusion.add';
+  await output.result({ status: 'ok', dryRun, receipt: null, ...exclusion }, () => [
+    `${project} ${dryRun ? 'would be' : 'is'} ${isAdded ? 'kept out of' : 'allowed in'} ${profileName}.`,
+    ...(isAdded && alreadyThere > 0
+      ? [`It already lists ${plural(alreadyThere, 'session')} from there; none is removed.`]
+      : []),
+  ]);
+}

@@ -1,0 +1,101 @@
+import type { RuleRun, RuleSkip } from '../../../shared/accounts';
+import { isPresent } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
+import { plural, titleOf } from '../../../shared/words';
+import { requireComplete, shortId, toRow } from '../rows';
+import type { Session } from '../session';
+
+/** In the words of `transfer`, where it has one. */
+const REASONS: Partial<Record<RuleSkip['reason'], string>> = {
+  kept_out: 'excluded',
+  deleted: 'deleted_in_destination',
+  worktree_gone: 'worktree_missing',
+  folder_gone: 'worktree_missing',
+  newer_copy: 'newer_copy_exists',
+  damaged_there: 'already_in_destination',
+};
+
+export const skippedRows = (skipped: RuleSkip[]): Record<string, unknown>[] =>
+  skipped
+    .filter(({ reason }) => reason !== 'current')
+    .map(({ row, reason }) => ({ ...toRow(row), reason: REASONS[reason] ?? reason }));
+
+function linesOf(
+  { fromName, toName, copied, updated, waiting, conflicts, problem, receipt }: RuleRun,
+  dryRun: boolean,
+): string[] {
+  const parts = [
+    copied.length > 0 && `${dryRun ? 'would copy' : 'copied'} ${plural(copied.length, 'session')}`,
+    updated.length > 0 && `${dryRun ? 'would update' : 'updated'} ${plural(updated.length, 'session')}`,
+    waiting.length > 0 && `${plural(waiting.length, 'update waits', 'updates wait')} until Claude Desktop has quit`,
+    conflicts.length > 0 && plural(conflicts.length, 'conflict'),
+    problem?.message,
+  ].filter(isPresent);
+  return [
+    `${fromName} → ${toName}: ${parts.join(', ') || 'in step'}${receipt ? ` (receipt ${receipt.id})` : ''}`,
+    ...conflicts.map(
+      (row) => `  ${titleOf(row)} went on in both. To keep both: claude-sessions sync --keep-both ${shortId(row.id)}`,
+    ),
+  ];
+}
+
+interface KeptBoth {
+  id: string;
+  title: string | null;
+  profile: string;
+  receipt: string | null;
+}
+
+export async function printRuns(
+  { call, output }: Session,
+  runs: RuleRun[],
+  { dryRun, warnings = [], keptBoth = [] }: { dryRun: boolean; warnings?: string[]; keptBoth?: KeptBoth[] },
+): Promise<void> {
+  const problem = runs.find((run) => run.problem)?.problem;
+  const data = {
+    status: problem ? 'partial' : 'ok',
+    dryRun,
+    receipt: [...keptBoth.map((one) => one.receipt), ...runs.map((run) => run.receipt?.id)].findLast(isPresent) ?? null,
+    rules: runs.map((run) => ({
+      ...{ from: run.from, to: run.to, receipt: run.receipt?.id ?? null },
+      ...{ copied: run.copied.map(toRow), updated: run.updated.map(toRow), waiting: run.waiting.map(toRow) },
+      ...{ conflicts: run.conflicts.map(toRow), skipped: skippedRows(run.skipped), problem: run.problem },
+    })),
+    keptBoth,
+    warnings,
+    appRunning: (await call('activity.get')).desktop !== 'stopped',
+  };
+  await output.result(data, () => [
+    ...keptBoth.map((one) => `${dryRun ? 'Would keep' : 'Kept'} both versions of ${titleOf(one)}.`),
+    ...runs.flatMap((run) => linesOf(run, dryRun)),
+    ...(runs.length === 0 ? ['There are no rules. "claude-sessions rules add" makes one.'] : []),
+    ...warnings,
+  ]);
+  if (problem) throw AppError.from({ ...problem, code: 'error' });
+}
+
+/** Under the first rule that reports it. A rule the other way then finds nothing left to settle. */
+async function keepBoth({ call }: Session, name: string, dryRun: boolean): Promise<KeptBoth[]> {
+  for (const { from, to, conflicts } of await call('rule.list')) {
+    const request = { from, to, sessions: [name] };
+    const [item, ...more] = conflicts.length > 0 ? (await call('rule.previewKeepBoth', request)).items : [];
+    if (more.length > 0)
+      throw new AppError('invalid_input', `"${name}" matches several conflicts.`, 'Give more of the id.');
+    if (!item) continue;
+    const receipt = dryRun ? null : (await call('rule.keepBoth', request)).receipt;
+    requireComplete(receipt);
+    return [{ id: item.id, title: item.title, profile: to, receipt: receipt?.id ?? null }];
+  }
+  throw new AppError(
+    'not_found',
+    `No conflict matches "${name}".`,
+    'Run "claude-sessions sync --dry-run" to see them.',
+  );
+}
+
+export async function sync(session: Session, flags: { keepBoth?: string[]; dryRun?: boolean }): Promise<void> {
+  const { dryRun = false } = flags;
+  const keptBoth: KeptBoth[] = [];
+  for (const name of flags.keepBoth ?? []) keptBoth.push(...(await keepBoth(session, name, dryRun)));
+  await printRuns(session, await session.call('rule.run', { dryRun }), { dryRun, keptBoth });
+}

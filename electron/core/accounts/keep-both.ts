@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import type { Note } from '../../../shared/changes';
+import { titleOf } from '../../../shared/words';
+import type { Group, Plan, Step } from '../changes/plan';
+import { refOf } from '../files/read';
+import type { Profile } from '../library/model';
+import { bring, type Companion } from '../migration/facts';
+import { recordContent } from '../migration/record-edit';
+import { sideFilesOf, type TranscriptFile } from '../transcripts/files';
+import type { Conflict, RulePlan } from './planner';
+
+const EARLIER_IDS = ['overflowCliSessionIds', 'preClearCliSessionId', 'unarchivedCliSessionId'];
+
+/** Shaped like a UUID, and the same each time, so that a plan matches its review. */
+function idFrom(...parts: unknown[]): string {
+  const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}
+
+/** The file's name is what the CLI goes by, so the copy continues on its own. */
+function copyUnder(id: string, transcript: TranscriptFile): Step[] {
+  const copy = (file: string, role: Step['role']): Step[] => {
+    const from = refOf(file);
+    const names = path.relative(transcript.claudeCodeDir, file).split(path.sep);
+    const at = names[0] === 'projects' ? 2 : 1;
+    names[at] = id + (names[at] ?? '').slice(transcript.id.length);
+    const target = path.join(transcript.claudeCodeDir, ...names);
+    return from ? [{ kind: 'create', role, path: target, transcriptId: id, content: { kind: 'copy', from } }] : [];
+  };
+  return [
+    ...sideFilesOf(transcript).flatMap((side) => copy(side, 'side_file')),
+    ...copy(transcript.path, 'transcript'),
+  ];
+}
+
+const stepsOf = (companion: Companion | null): Step[] => (companion?.kind === 'bring' ? companion.steps : []);
+
+/**
+ * The destination's version moves to a row of its own, and the source's takes its place. The two profiles are then
+ * in step again, and the new row is an ordinary session, which a rule the other way copies back.
+ */
+function groupFor({ copy, theirs }: Conflict, destination: Profile, companions: Companion[]): Group {
+  const { record } = copy;
+  const diverged = companions.filter((companion) => companion.kind === 'diverged');
+  const renamed = new Map(diverged.map(({ there }) => [there.id, idFrom(there.id, there.stamp)]));
+  const newId = (id: string): string => renamed.get(id) ?? id;
+  const id = `local_${idFrom(theirs.id, theirs.transcriptIds.map(newId))}`;
+  const title = `${titleOf(theirs)} (as in ${destination.name})`;
+  const set = {
+    ...{ sessionId: id, title, titleSource: 'user' },
+    cliSessionId: theirs.cliSessionId && newId(theirs.cliSessionId),
+    priorCliSessionIds: theirs.transcriptIds.filter((one) => one !== theirs.cliSessionId).map(newId),
+  };
+  const keepsPlace = theirs.worktreePath !== record.worktreePath;
+  const update = { kind: 'update', theirs, keepsPlace, keepsRecord: false } as const;
+  const notes: Note[] = [{ tone: 'info', text: `The version there becomes “${title}”` }];
+  return {
+    item: {
+      ...{ id: theirs.id, title: record.title, project: record.project, lastActivity: record.lastActivity },
+      ...{ action: 'update', notes, hazards: [] },
+    },
+    // The destination's version is safe under its new name before anything is replaced.
+    steps: [
+      ...diverged.flatMap(({ there }) => copyUnder(newId(there.id), there)),
+      {
+        kind: 'create',
+        role: 'record',
+        path: path.join(destination.dir, `${id}.json`),
+        mtime: theirs.mtime,
+        content: { kind: 'edited_json', from: theirs.file, set, drop: EARLIER_IDS },
+      },
+      ...companions.flatMap((one) => stepsOf(one.kind === 'diverged' ? bring(one.own, one.there) : one)),
+      {
+        kind: 'replace',
+        role: 'record',
+        ...theirs.file,
+        mtime: record.mtime,
+        content: recordContent(record, update, { exact: false, hasTranscript: true }),
+      },
+    ],
+  };
+}
+
+export function planKeepBoth({ plan, destination, facts }: RulePlan, conflicts: Conflict[]): Plan {
+  const groups = conflicts.map((conflict) =>
+    groupFor(conflict, destination, facts.companions.get(conflict.copy.record.file.path) ?? []),
+  );
+  return { ...plan, groups, rule: plan.rule && { ...plan.rule, keepsBoth: true } };
+}
