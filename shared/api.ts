@@ -13,6 +13,7 @@ import {
   type TextSlice,
   threadSchema,
 } from './conversation';
+import { type EraseEvents, eraseMethods } from './erase';
 import type { Outcome } from './errors';
 import type { Overview, RecordRow, SessionChanges, SessionView, WatchState } from './library';
 import { nothing, takes, text } from './method';
@@ -82,6 +83,7 @@ export const methods = {
   ...resumeMethods,
 
   ...accountMethods,
+  ...eraseMethods,
 
   'settings.get': takes(nothing).gives<SettingsView>(),
   'settings.setTheme': takes(z.object({ theme: themeSchema })).gives<null>(),
@@ -101,7 +103,7 @@ export const methods = {
   'demo.canLeave': takes(nothing).gives<boolean>(),
 };
 
-export interface Events extends ResumeEvents, BackupEvents, AccountEvents {
+export interface Events extends ResumeEvents, BackupEvents, AccountEvents, EraseEvents {
   'library.changed': null;
   'sessions.changed': null;
   'index.changed': IndexState;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import {
-  archiveRequestSchema,
   type BackupHistory,
   type BackupProgress,
   type BackupResult,
@@ -9,6 +8,7 @@ import {
   type ExportResult,
   exportRequestSchema,
   type ImportResult,
+  importRequestSchema,
   type Protection,
   type PruneResult,
   type RestorePreview,
@@ -31,7 +31,7 @@ export const backupMethods = {
   /** `keep` replaces the usual thinning by "the newest so many". */
   'backup.prune': takes(z.object({ dryRun, keep: z.int().min(1).optional() })).gives<PruneResult>(),
   'backup.export': takes(exportRequestSchema).gives<ExportResult>(),
-  'backup.import': takes(archiveRequestSchema).gives<ImportResult>(),
+  'backup.import': takes(importRequestSchema).gives<ImportResult>(),
   /** Stops the running task, whose call then fails. */
   'backup.cancel': takes(nothing).gives<null>(),
   'backup.setAutomatic': takes(z.object({ automatic: z.boolean() })).gives<null>(),

@@ -189,6 +189,11 @@ export const archiveRequestSchema = z.object({
   dryRun: z.boolean().default(false),
 });
 
+export const importRequestSchema = archiveRequestSchema.extend({
+  /** Also the sessions that were erased on this computer. */
+  includeErased: z.boolean().default(false),
+});
+
 export const exportRequestSchema = archiveRequestSchema.extend({
   /** None means all. */
   sessions: z.array(text).default([]),
@@ -196,7 +201,7 @@ export const exportRequestSchema = archiveRequestSchema.extend({
   memory: z.boolean().default(false),
 });
 
-export type ArchiveRequest = z.output<typeof archiveRequestSchema>;
+export type ArchiveRequest = z.output<typeof importRequestSchema>;
 export type ArchiveExportRequest = z.output<typeof exportRequestSchema>;
 
 export interface ArchiveContents {
@@ -217,6 +222,8 @@ export interface ExportResult extends ArchiveContents {
 export interface ImportResult extends ArchiveContents {
   /** The backup that it has become. Null in a dry run. */
   id: string | null;
+  /** Erased on this computer, and so left out of `sessions` and of the import. */
+  erased: SessionName[];
 }
 
 // Messages that callers act on.

@@ -39,3 +39,13 @@ export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => num
   for (const item of items) sum += amountOf(item);
   return sum;
 }
+
+/** Both lists are newest first. `ordered` keeps its own order, which need not depend on the clock. */
+export function interleaved<Item>(ordered: Item[], others: Item[], timeOf: (item: Item) => number): Item[] {
+  const all = [...ordered];
+  for (const other of others) {
+    const place = all.findIndex((item) => timeOf(item) < timeOf(other));
+    all.splice(place < 0 ? all.length : place, 0, other);
+  }
+  return all;
+}

@@ -108,6 +108,8 @@ export const launchSchema = z.looseObject({
   way: z.enum(['desktop', 'terminal', 'tmux']),
   action: z.enum(['resume', 'fork', 'new', 'attach', 'import']),
   sessionId: z.string().nullable(),
+  /** The transcript that it started from, which for a fork is not `sessionId`. */
+  resumes: z.string().optional(),
   title: z.string().nullable(),
   cwd: z.string().nullable(),
   /** The terminal, the tmux session or the profile. */

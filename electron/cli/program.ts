@@ -3,6 +3,7 @@ import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
 import { addAccountCommands } from './commands/account-commands';
 import { addBackupCommands } from './commands/backup-commands';
+import { addEraseCommand } from './commands/erase';
 import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
 import { list } from './commands/list';
@@ -94,6 +95,8 @@ export function createProgram(output: Output): Command {
   addBackupCommands(program, output);
 
   addAccountCommands(program, output);
+
+  addEraseCommand(program, output);
 
   program
     .command('history')

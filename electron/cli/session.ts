@@ -1,6 +1,7 @@
 import { TASK_WORDS } from '../../shared/backup-words';
 import type { Progress } from '../../shared/changes';
 import { type Call, typedCall } from '../../shared/client';
+import { describeResumed } from '../../shared/erase';
 import { describeRecovery, formatCount } from '../../shared/words';
 import { createBackend } from '../core/backend';
 import { machineContext } from '../core/context';
@@ -42,6 +43,7 @@ export async function withSession(output: Output, command: (session: Session) =>
     // Only after success, so that a failure's stderr is its one envelope. `history` shows these as well.
     for (const receipt of await call('history.recovered'))
       output.notice(`${describeRecovery(receipt)} Receipt ${receipt.id}.`);
+    for (const erasure of await call('erase.list')) if (erasure.wasResumed) output.notice(describeResumed(erasure));
   } finally {
     await backend.close();
   }

@@ -5,6 +5,7 @@ import { startAccounts } from './accounts/app';
 import { startBackups } from './backup/app';
 import { changeHandlers } from './changes/app';
 import type { Context } from './context';
+import { startErasing } from './erase/app';
 import { exportHandlers } from './export/app';
 import type { Emit, Handlers, HandlersFor } from './handlers';
 import { libraryHandlers } from './library/app';
@@ -39,10 +40,12 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
   const resume = startResume(services, emit);
   const backups = startBackups(services, emit, options);
   const accounts = startAccounts(services, emit);
+  const erasing = await startErasing(services, emit, options, resume.forget);
   const handlers = {
     ...resume.handlers,
     ...backups.handlers,
     ...accounts.handlers,
+    ...erasing.handlers,
     ...libraryHandlers(services),
     ...migrationHandlers(services),
     ...changeHandlers(services),
@@ -53,7 +56,8 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
   };
   return {
     handlers,
-    close: () => resume.close().finally(accounts.close).finally(backups.close).finally(services.close),
+    close: () =>
+      resume.close().finally(accounts.close).finally(erasing.close).finally(backups.close).finally(services.close),
   };
 }
 

@@ -1,7 +1,9 @@
 import './app.css';
 import type { ReactNode } from 'react';
+import { RuleDialogs } from '../accounts/RuleDialogs';
 import { BackupDialogs } from '../backup/BackupDialogs';
 import { BackupsScreen } from '../backup/BackupsScreen';
+import { EraseDialog } from '../erase/EraseDialog';
 import { ExportDialog } from '../export/ExportDialog';
 import { HistoryScreen } from '../history/HistoryScreen';
 import { UndoDialog } from '../history/UndoDialog';
@@ -57,6 +59,8 @@ export function App(): ReactNode {
       <StatusBar />
       <BackupDialogs />
       <UndoDialog />
+      <RuleDialogs />
+      <EraseDialog />
       <ExportDialog />
       <ResumeDialogs />
       <Help />

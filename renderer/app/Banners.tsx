@@ -1,7 +1,9 @@
 import { FlaskConical, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeRecovery } from '../../shared/words';
+import { RuleBanner } from '../accounts/RuleBanner';
 import { BackupOffer } from '../backup/BackupStatus';
+import { ErasureBanner } from '../erase/Erasures';
 import { call, useConnection } from '../host/api';
 import { Button, IconButton } from '../ui/Button';
 import { Notice, ProblemNotice } from '../ui/Notice';
@@ -25,6 +27,8 @@ export function Banners(): ReactNode {
         </Notice>
       )}
       <BackupOffer />
+      <RuleBanner />
+      <ErasureBanner />
       {isLost && (
         <Notice banner tone="bad">
           The connection to the server is lost, so this page may be out of date. Start it again and open the address

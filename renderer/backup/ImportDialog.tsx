@@ -1,5 +1,5 @@
 import { type FormEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { type ArchiveContents, NEEDS_PASSPHRASE } from '../../shared/backup';
+import { type ArchiveContents, type ImportResult, NEEDS_PASSPHRASE } from '../../shared/backup';
 import { formatBytes } from '../../shared/backup-words';
 import { toProblem } from '../../shared/errors';
 import { folderName } from '../../shared/paths';
@@ -7,6 +7,7 @@ import { plural, titleOf } from '../../shared/words';
 import { call } from '../host/api';
 import { shell } from '../host/shell';
 import { Button } from '../ui/Button';
+import { Check } from '../ui/Check';
 import { Dialog } from '../ui/Dialog';
 import { dateAndTime } from '../ui/dates';
 import { ProblemNotice } from '../ui/Notice';
@@ -59,7 +60,8 @@ export function ImportDialog({ file }: { file: string }): ReactNode {
   const { isRunning, problem, run, close } = useTask();
   /** Null for an archive that is not encrypted. */
   const [passphrase, setPassphrase] = useState<string | null>(null);
-  const [contents, setContents] = useState<ArchiveContents>();
+  const [contents, setContents] = useState<ImportResult>();
+  const [includeErased, setIncludeErased] = useState(false);
   const request = { file, passphrase: passphrase || undefined };
 
   const inspect = (): Promise<void> =>
@@ -80,7 +82,7 @@ export function ImportDialog({ file }: { file: string }): ReactNode {
     event.preventDefault();
     if (!contents) return void inspect();
     void run(async () => {
-      const { id } = await call('backup.import', request);
+      const { id } = await call('backup.import', { ...request, includeErased });
       closeDialog();
       if (id) openRestore({ backup: id });
     });
@@ -104,6 +106,12 @@ export function ImportDialog({ file }: { file: string }): ReactNode {
           </label>
         )}
         {contents && <Contents contents={contents} />}
+        {contents && contents.erased.length > 0 && (
+          <Check checked={includeErased} onChange={setIncludeErased}>
+            Also bring back {plural(contents.erased.length, 'session')} that you erased:{' '}
+            {contents.erased.map(titleOf).join(', ')}
+          </Check>
+        )}
         {isRunning && !contents && !asks && <p className="soft">Checking every file in it…</p>}
         {problem && <ProblemNotice problem={problem} />}
       </form>

@@ -58,6 +58,17 @@ export function takeChat(chat: ChatView): void {
   );
 }
 
+/** For erased sessions. */
+export function forgetSessions(ids: ReadonlySet<string>): void {
+  const drafts = Object.entries(useDrafts.getState());
+  if (drafts.some(([key]) => ids.has(key)))
+    useDrafts.setState(Object.fromEntries(drafts.filter(([key]) => !ids.has(key))), true);
+  const isKept = ({ state, sessionId }: ChatView): boolean => state !== 'ended' || !ids.has(sessionId ?? '');
+  useChat.setState(({ chats }) => ({
+    chats: Object.fromEntries(Object.entries(chats).filter(([, chat]) => isKept(chat))),
+  }));
+}
+
 export const setOrigin = (chat: string, session: string | undefined): void =>
   useChat.setState(({ origins }) => ({ origins: { ...origins, [chat]: session } }));
 

@@ -2,9 +2,12 @@ import './history.css';
 import { ChevronRight, History, Undo2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { ReceiptSummary } from '../../shared/changes';
+import { interleaved } from '../../shared/collections';
+import type { Erasure } from '../../shared/erase';
 import type { Problem } from '../../shared/errors';
 import type { Launch } from '../../shared/resume';
 import { describeReceipt, receiptRemarks } from '../../shared/words';
+import { ErasureRow } from '../erase/Erasures';
 import { call, onEvent } from '../host/api';
 import { useQuery } from '../host/useQuery';
 import { LaunchRow } from '../resume/Launches';
@@ -17,18 +20,18 @@ import { openUndo } from './store';
 
 interface Past {
   /** The newest first. */
-  entries: (ReceiptSummary | Launch)[];
+  entries: (ReceiptSummary | Launch | Erasure)[];
   problems: Problem[];
 }
 
 const newLoader = () => async (): Promise<Past> => {
-  const [changes, started] = await Promise.all([call('history.list'), call('launch.list')]);
-  // Receipts keep their own order, which does not depend on the clock.
-  const entries: Past['entries'] = [...changes.receipts];
-  for (const launch of started.launches) {
-    const place = entries.findIndex(({ startedAt }) => startedAt < launch.startedAt);
-    entries.splice(place < 0 ? entries.length : place, 0, launch);
-  }
+  const [changes, started, erasures] = await Promise.all([
+    call('history.list'),
+    call('launch.list'),
+    call('erase.list'),
+  ]);
+  const others = [...started.launches, ...erasures];
+  const entries = interleaved<Past['entries'][number]>(changes.receipts, others, ({ startedAt }) => startedAt);
   return { entries, problems: [...changes.problems, ...started.problems] };
 };
 
@@ -93,6 +96,8 @@ export function HistoryScreen(): ReactNode {
             {data.entries.map((entry) =>
               'way' in entry ? (
                 <LaunchRow key={entry.id} launch={entry} />
+              ) : 'awaitedVaults' in entry ? (
+                <ErasureRow key={entry.id} erasure={entry} />
               ) : (
                 <ReceiptRow key={entry.id} receipt={entry} />
               ),

@@ -5,6 +5,7 @@ import type { Problem } from '../../shared/errors';
 import type { ProfileView } from '../../shared/library';
 import type { TransferPreview } from '../../shared/transfer';
 import { HOW_TO_QUIT } from '../../shared/words';
+import { Destination } from '../accounts/KeepOut';
 import { NothingFound } from '../app/NothingFound';
 import { useLoaded } from '../app/store';
 import { ReviewPanel } from '../review/ReviewPanel';
@@ -36,7 +37,7 @@ function TransferReview({
     <>
       {preview.items.length === 0 && (
         <div className="page-head">
-          {skips.some(({ wayOut }) => wayOut) ? (
+          {skips.some(({ key, wayOut }) => wayOut && key !== 'kept_out') ? (
             <Notice tone="info">
               Nothing can be copied as it stands. Each line below says why, and what you can do.
             </Notice>
@@ -165,7 +166,9 @@ export function MigrateScreen(): ReactNode {
           </Notice>
         )}
       </div>
-      <Body destination={destination} isUnconfirmed={isUnconfirmed} />
+      <Destination value={destination ?? null}>
+        <Body destination={destination} isUnconfirmed={isUnconfirmed} />
+      </Destination>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ApplyResult, Receipt } from '../../shared/changes';
 import { describeReceipt, formatCount, stepAfterTransfer } from '../../shared/words';
+import { RestartDesktop } from '../accounts/RestartDesktop';
 import { goTo, useApp, useLoaded } from '../app/store';
 import { openUndo } from '../history/store';
 import { ReceiptItems } from '../review/ReceiptItems';
@@ -27,8 +28,13 @@ function NextStep({ receipt: { profile } }: { receipt: Receipt }): ReactNode {
   const signInTo = signedIn?.profileId && !isSignedIn ? profile.name : null;
   return (
     <Notice tone={desktop === 'stopped' || signInTo ? 'info' : 'warn'}>
-      <p>{stepAfterTransfer(desktop, platform, signInTo)}</p>
-      <p className="faint">This page confirms it as soon as Desktop’s log shows them loaded.</p>
+      <div className="stack">
+        <div>
+          <p>{stepAfterTransfer(desktop, platform, signInTo)}</p>
+          <p className="faint">This page confirms it as soon as Desktop’s log shows them loaded.</p>
+        </div>
+        {desktop === 'running' && !signInTo && <RestartDesktop />}
+      </div>
     </Notice>
   );
 }

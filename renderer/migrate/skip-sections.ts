@@ -4,7 +4,7 @@ import { folderName, withTilde } from '../../shared/paths';
 import { explainSkips, SKIP_KINDS, type SkipKind, skipKindOf } from '../../shared/skips';
 import type { SkippedRecord, TransferPreview } from '../../shared/transfer';
 import { titleOf } from '../../shared/words';
-import { profileName } from '../app/store';
+import { goTo, profileName } from '../app/store';
 import { call } from '../host/api';
 import { REVEAL_LABEL, shell } from '../host/shell';
 import type { SkipSection, WayOut } from '../review/rows';
@@ -67,6 +67,8 @@ function wayOutOf(
         label: isOne ? 'Include it' : 'Include them',
         run: () => changeRequest(() => ({ skipArchived: false })),
       };
+    case 'kept_out':
+      return { label: 'Change in Settings', run: () => goTo('settings') };
     case 'unreadable':
       return isOne ? { label: REVEAL_LABEL, run: () => void shell.reveal(first.row.file) } : undefined;
     case 'damaged_there': {

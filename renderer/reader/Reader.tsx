@@ -12,6 +12,7 @@ import { plural } from '../../shared/words';
 import { useIsLive, useLoaded } from '../app/store';
 import { Composer } from '../chat/Composer';
 import { useChatOf } from '../chat/store';
+import { openErase } from '../erase/store';
 import { openExport } from '../export/ExportDialog';
 import { call } from '../host/api';
 import { coalesce } from '../host/coalesce';
@@ -165,6 +166,9 @@ export function Reader({
             Raw lines
           </MenuItem>
           <MenuItem onChoose={() => show({ details: true })}>Details and files</MenuItem>
+          <MenuItem onChoose={() => openErase([session.id])}>
+            <span className="bad">Erase everywhere…</span>
+          </MenuItem>
         </Menu>
         <Button
           icon={Download}

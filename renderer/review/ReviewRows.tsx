@@ -5,6 +5,7 @@ import { describeItems } from '../../shared/backup-words';
 import type { ReviewItem } from '../../shared/changes';
 import { folderName, withTilde } from '../../shared/paths';
 import { plural, titleOf } from '../../shared/words';
+import { KeepOut } from '../accounts/KeepOut';
 import { useLoaded } from '../app/store';
 import { Button } from '../ui/Button';
 import { shortDate } from '../ui/dates';
@@ -50,6 +51,7 @@ export function ProjectRow({ row, ticks, onTicks, onFlip }: RowProps<'project'> 
         <span className="faint">{describeItems(items)}</span>
         <ChevronRight className="chevron" />
       </button>
+      <KeepOut project={project} />
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { Hourglass, PenLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount, HOW_TO_QUIT, plural } from '../../shared/words';
+import { RestartDesktop } from '../accounts/RestartDesktop';
 import { useLoaded } from '../app/store';
 import { call } from '../host/api';
 import { Button } from '../ui/Button';
@@ -10,18 +11,17 @@ import type { Stage } from './apply';
 
 export function Running({ stage: { planId, progress } }: { stage: Stage & { name: 'running' } }): ReactNode {
   const { platform } = useLoaded().overview;
-  const cancel = (
-    <div className="row">
-      <Button onClick={() => call('plan.cancel', { planId }).catch(showFailure)}>Cancel</Button>
-    </div>
-  );
+  const cancel = <Button onClick={() => call('plan.cancel', { planId }).catch(showFailure)}>Cancel</Button>;
   if (progress?.phase === 'waiting_for_desktop') {
     return (
       <Empty icon={Hourglass} title="Waiting for Claude Desktop to quit">
         <p role="status">
           Quit it ({HOW_TO_QUIT[platform]}) and this goes ahead by itself. Closing its window is not enough.
         </p>
-        {cancel}
+        <p>
+          Or let this app ask it to quit, and start it again afterwards. Quitting stops whatever Claude is doing there.
+        </p>
+        <RestartDesktop planId={planId}>{cancel}</RestartDesktop>
       </Empty>
     );
   }
@@ -42,7 +42,7 @@ export function Running({ stage: { planId, progress } }: { stage: Stage & { name
           ? `${formatCount(progress.done)} of ${plural(progress.total, 'session')}`
           : 'Checking that nothing has changed'}
       </p>
-      {cancel}
+      <div className="row">{cancel}</div>
     </Empty>
   );
 }

@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { withTilde } from '../../shared/paths';
 import type { Theme } from '../../shared/settings';
 import { formatCount } from '../../shared/words';
+import { Exclusions } from '../accounts/Exclusions';
+import { Rules } from '../accounts/Rules';
 import { useLoaded } from '../app/store';
 import { call } from '../host/api';
 import { REVEAL_LABEL, shell } from '../host/shell';
@@ -55,6 +57,16 @@ export function SettingsScreen(): ReactNode {
           <Section title="Profiles">
             <Profiles />
           </Section>
+        )}
+        {profiles.length > 0 && (
+          <>
+            <Section title="Keep in step">
+              <Rules />
+            </Section>
+            <Section title="Keep apart">
+              <Exclusions />
+            </Section>
+          </>
         )}
         <Section title="Folders">
           <Folders />

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
 interface ButtonProps extends ComponentProps<'button'> {
-  look?: 'plain' | 'primary' | 'link';
+  look?: 'plain' | 'primary' | 'danger' | 'link';
   icon?: LucideIcon;
 }
 

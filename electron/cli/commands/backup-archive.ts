@@ -12,6 +12,7 @@ interface ArchiveFlags {
   session?: string[];
   memory?: boolean;
   encrypt?: boolean;
+  includeErased?: boolean;
   passphraseFile?: string;
   dryRun?: boolean;
 }
@@ -53,8 +54,9 @@ export async function exportArchive({ call, output }: Session, file: string, fla
 }
 
 export async function importArchive({ call, output }: Session, file: string, flags: ArchiveFlags): Promise<void> {
-  const { passphraseFile, dryRun = false } = flags;
-  const attempt = (passphrase?: string): Promise<ImportResult> => call('backup.import', { file, dryRun, passphrase });
+  const { passphraseFile, includeErased, dryRun = false } = flags;
+  const attempt = (passphrase?: string): Promise<ImportResult> =>
+    call('backup.import', { file, dryRun, passphrase, includeErased });
   const result = await attempt(passphraseFile === undefined ? undefined : passphraseIn(passphraseFile)).catch(
     async (error: unknown) => {
       if (toProblem(error).message !== NEEDS_PASSPHRASE || !canAsk()) throw error;
@@ -78,6 +80,7 @@ export async function importArchive({ call, output }: Session, file: string, fla
       `${dryRun ? 'It is intact, and holds' : 'Imported'} ${describe(result)}.`,
       ...(rows.length > 0 ? ['', ...table(['ID', 'TITLE', 'PROJECT', 'PROFILE'], rows, 1)] : []),
       '',
+      ...result.erased.map((one) => `Left out, since you erased it: ${titleOf(one)}. --include-erased imports it.`),
       next,
     ];
   });

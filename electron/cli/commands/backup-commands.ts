@@ -63,6 +63,7 @@ export function addBackupCommands(program: Command, output: Output): void {
     .description('add an exported archive to the backups, ready for restore')
     .argument('<file>')
     .option(...PASSPHRASE_FILE)
+    .option('--include-erased', 'also the sessions that were erased on this computer')
     .option('--dry-run', 'check it and show what is inside')
     .action((file, flags) => withSession(output, (session) => importArchive(session, file, flags)));
 

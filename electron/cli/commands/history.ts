@@ -1,21 +1,46 @@
 import type { ReceiptSummary } from '../../../shared/changes';
-import { describeReceipt, receiptRemarks } from '../../../shared/words';
+import { interleaved } from '../../../shared/collections';
+import { describeErasure, type Erasure } from '../../../shared/erase';
+import { describeReceipt, isoTime, receiptRemarks } from '../../../shared/words';
 import { shortTime, toReceiptRow } from '../rows';
 import type { Session } from '../session';
 
-const cellsOf = (receipt: ReceiptSummary): string[] => [
-  receipt.id,
-  shortTime(receipt.startedAt),
-  describeReceipt(receipt),
-  receiptRemarks(receipt).join(', '),
-];
+interface Line {
+  time: number;
+  row: Record<string, unknown>;
+  cells: string[];
+}
+
+const ofReceipt = (receipt: ReceiptSummary): Line => ({
+  time: receipt.startedAt,
+  row: toReceiptRow(receipt),
+  cells: [receipt.id, shortTime(receipt.startedAt), describeReceipt(receipt), receiptRemarks(receipt).join(', ')],
+});
+
+function ofErasure(erasure: Erasure): Line {
+  const { id, startedAt, sessions, isFinished } = erasure;
+  const summary = describeErasure(erasure);
+  const row = {
+    ...{ receipt: id, kind: 'erase', time: isoTime(startedAt), summary, profile: null },
+    ...{ ending: isFinished ? 'finished' : 'running', done: isFinished ? sessions : 0 },
+    ...{ failed: 0, rolledBack: 0, notStarted: 0, undone: 0, undoes: null, canUndo: false },
+  };
+  return { time: startedAt, row, cells: [id, shortTime(startedAt), summary, ''] };
+}
 
 export async function history({ call, output }: Session): Promise<void> {
   const { receipts, problems } = await call('history.list');
-  await output.result(receipts.map(toReceiptRow), (table) =>
-    receipts.length === 0
-      ? ['No changes yet.']
-      : table(['RECEIPT', 'TIME (UTC)', 'CHANGE', ''], receipts.map(cellsOf), 2),
+  const lines = interleaved(receipts.map(ofReceipt), (await call('erase.list')).map(ofErasure), ({ time }) => time);
+  await output.result(
+    lines.map(({ row }) => row),
+    (table) =>
+      lines.length === 0
+        ? ['No changes yet.']
+        : table(
+            ['RECEIPT', 'TIME (UTC)', 'CHANGE', ''],
+            lines.map(({ cells }) => cells),
+            2,
+          ),
   );
   for (const { message, remediation } of problems) output.notice(`${message} ${remediation}`);
 }

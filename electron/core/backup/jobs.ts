@@ -1,3 +1,5 @@
+import type { EraseJob } from '../erase/carry-out';
+import type { SurveyJob } from '../erase/survey';
 import type { ExportJob } from './archive/export';
 import type { ImportJob } from './archive/import';
 import { createBackup } from './create';
@@ -17,6 +19,8 @@ const JOBS = {
   copy: copyVault,
   plan: planRestore,
   compare: compareWithDisk,
+  surveyErasure: async (job: SurveyJob) => (await import('../erase/survey')).surveyErasure(job),
+  erase: async (job: EraseJob) => (await import('../erase/carry-out')).carryOutErasure(job),
   // The zip and age libraries are slow to load.
   export: async (job: ExportJob, task: Task) => (await import('./archive/export')).exportArchive(job, task),
   import: async (job: ImportJob, task: Task) => (await import('./archive/import')).importArchive(job, task),

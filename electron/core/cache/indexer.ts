@@ -143,7 +143,8 @@ export class Indexer {
     for (const path of this.unlisted.splice(0)) if (writer.forgetIfGone(path)) this.stamps.delete(path);
     const summarised: string[] = [];
     for (const { job, from, extract } of batch) {
-      if (!extract) continue;
+      // It may have been erased since it was read.
+      if (!extract || !sourceStatsOf(job.path)) continue;
       if (!writer.store(job.path, job.top, from, extract)) {
         // Go on from wherever the other process has got to.
         this.jobs.set(job.path, Object.assign(job, { from: undefined }));

@@ -42,9 +42,10 @@ export class CacheWriter {
 
   /** Only when it is gone from disk: another process may be reading folders that this one is not. */
   forgetIfGone(path: string): boolean {
-    const row = isGone(path) && this.sql('SELECT id FROM files WHERE path = ?').get(path);
+    if (!isGone(path)) return false;
+    const row = this.sql('SELECT id FROM files WHERE path = ?').get(path);
     if (row) this.forget(row.id);
-    return Boolean(row);
+    return true;
   }
 
   /** Returns the files whose title has changed. */
@@ -69,7 +70,7 @@ export class CacheWriter {
     return statement;
   }
 
-  private forget(file: number): void {
+  forget(file: number): void {
     const range = [BigInt(file * IDS_PER_FILE), BigInt((file + 1) * IDS_PER_FILE - 1)];
     for (const table of ['prose', 'tools', 'messages'])
       this.sql(`DELETE FROM ${table} WHERE rowid BETWEEN ? AND ?`).run(...range);

@@ -13,8 +13,12 @@ export function requireNotLive(group: Group, { live }: Activity): void {
   throw new AppError('error', `Claude Code is using ${step.path} right now.`, 'End that session, then try again.');
 }
 
-export function requireDesktopQuit(group: Group, { desktop }: Activity, platform: Platform): void {
-  if (desktop === 'stopped' || !needsDesktopQuit(group)) return;
+export function requireDesktopQuit(group: Group, activity: Activity, platform: Platform): void {
+  if (needsDesktopQuit(group)) requireStopped(activity, platform);
+}
+
+export function requireStopped({ desktop }: Activity, platform: Platform): void {
+  if (desktop === 'stopped') return;
   const detail = 'A running Desktop writes its own version back over a record that was changed or removed.';
   if (desktop === 'running') {
     throw new AppError(

@@ -23,8 +23,13 @@ export class Ledger {
     return matches[0];
   }
 
-  /** The ids of the items that later receipts have undone. */
+  /** The ids of the items with nothing left to take back: undone, or erased. */
   undoneIn(journal: Journal): Set<string> {
+    const erased = journal.intent.groups.flatMap(({ item, isErased }) => (item && isErased ? item.id : []));
+    return new Set([...this.takenBack(journal), ...erased]);
+  }
+
+  private takenBack(journal: Journal): Set<string> {
     const undos = this.journals.filter(({ intent }) => intent.undoes?.receipt === journal.paths.id);
     return new Set(
       undos.flatMap((undo) =>
@@ -35,15 +40,18 @@ export class Ledger {
 
   receipt(journal: Journal): Receipt {
     const { intent } = journal;
-    const undone = this.undoneIn(journal);
+    const undone = this.takenBack(journal);
+    let hasUndoable = false;
     const original = this.journals.find(({ paths }) => paths.id === intent.undoes?.receipt) ?? journal;
     const items: ReceiptItem[] = [];
     const warnings: Problem[] = [];
     const counts = { done: 0, failed: 0, rolled_back: 0, not_started: 0, undone: undone.size };
-    for (const [group, { item }] of intent.groups.entries()) {
+    for (const [group, { item, isErased }] of intent.groups.entries()) {
       const { outcome = 'not_started', problem = null } = journal.settled.get(group) ?? {};
       if (item) {
-        items.push({ ...item, outcome, problem, undone: undone.has(item.id) });
+        const title = isErased === 'session' ? 'Erased session' : item.title;
+        items.push({ ...item, title, outcome, problem, undone: undone.has(item.id) });
+        hasUndoable ||= outcome === 'done' && !isErased && !undone.has(item.id);
         counts[outcome]++;
       } else if (problem) {
         warnings.push(problem);
@@ -60,7 +68,7 @@ export class Ledger {
       counts,
       otherItems: items.filter((item) => item.outcome === 'done' && !isSessionItem(item)).length,
       subject: original.intent.kind === 'restore' ? 'restore' : 'transfer',
-      canUndo: intent.kind !== 'undo' && journal.ending !== null && counts.done > counts.undone,
+      canUndo: intent.kind !== 'undo' && journal.ending !== null && hasUndoable,
       items,
       warnings,
     };

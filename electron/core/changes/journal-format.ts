@@ -31,6 +31,8 @@ const group = z.object({
     })
     .nullable(),
   targets: z.array(target),
+  /** An erase has taken its session, or only one of its files. Either way it cannot be undone. */
+  isErased: z.enum(['session', 'file']).optional(),
   archive: (
     z.object({ index: z.string(), id: z.string(), listed: z.boolean() }) satisfies z.ZodType<ArchiveEdit>
   ).optional(),

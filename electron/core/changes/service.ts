@@ -115,6 +115,7 @@ export class ChangeService {
       if (waitsForDesktop) await this.waitForDesktopToQuit(planId, signal);
       return this.locked(planId, signal, (library) => {
         signal.throwIfAborted();
+        this.report(planId, 'writing', 0, 1);
         return work(library);
       });
     }).catch((error: unknown) => (error === CANCELLED ? null : Promise.reject(error)));

@@ -83,6 +83,10 @@ export class ChatService {
     return [stopped];
   }
 
+  forget(sessionIds: string[]): void {
+    for (const chat of sessionIds.flatMap((id) => this.on(id))) if (chat.state === 'ended') this.chats.delete(chat.id);
+  }
+
   async close(): Promise<void> {
     this.closed.abort();
     await this.sending;

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Restart } from '../../../shared/accounts';
+import { DID_NOT_QUIT, type Restart } from '../../../shared/accounts';
 import { AppError } from '../../../shared/errors';
 import { HOW_TO_QUIT } from '../../../shared/words';
 import type { Context } from '../context';
@@ -16,7 +16,7 @@ const POLL_MS = 200;
 const stillRunning = ({ platform }: Context, detail: string): AppError =>
   new AppError(
     'error',
-    'Claude Desktop did not quit, so nothing was changed.',
+    DID_NOT_QUIT,
     `Answer it if it is asking something, or quit it yourself (${HOW_TO_QUIT[platform]}). Then try again.`,
     detail,
   );

@@ -15,6 +15,8 @@ import { choicesFor, subjectOf } from './subject';
 
 export interface ResumeFeature {
   handlers: HandlersFor<'activity' | 'resume' | 'launch' | 'chat'>;
+  /** Drops the ended chats on these transcripts. */
+  forget(ids: string[]): void;
   close(): Promise<void>;
 }
 
@@ -63,5 +65,9 @@ export function startResume(services: Services, emit: Emit): ResumeFeature {
     'chat.frames': ({ chat }) => chats.require(chat).frames.text(),
     'chat.ask': (request) => attempt(() => askOnce(services, request, chats.closing)),
   };
-  return { handlers, close: async () => void (await Promise.all([chats.close(), follower.close()])) };
+  return {
+    handlers,
+    forget: (ids) => chats.forget(ids),
+    close: async () => void (await Promise.all([chats.close(), follower.close()])),
+  };
 }

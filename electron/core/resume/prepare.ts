@@ -21,6 +21,8 @@ export interface Prepared {
   action: 'resume' | 'fork' | 'new';
   /** The transcript that it will write; null when the CLI is to choose. */
   sessionId: string | null;
+  /** The transcript that it starts from. */
+  resumes?: string;
   title: string | null;
   run: Invocation;
   warnings: string[];
@@ -137,6 +139,7 @@ export async function prepare(services: Services, request: RunRequest, extras: E
   return {
     action,
     sessionId: action === 'resume' ? resumed : newId,
+    resumes: resumed ?? undefined,
     title: name ?? (resumed && subject?.view.title) ?? null,
     run: { program, args, cwd, env },
     warnings,

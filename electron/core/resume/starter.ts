@@ -17,7 +17,7 @@ import { Tmux } from './tmux';
 
 const BY_NAME: Claude = { path: 'claude', command: ['claude'] };
 
-type Facts = Pick<Launch, 'action' | 'sessionId' | 'title' | 'warnings'>;
+type Facts = Pick<Launch, 'action' | 'sessionId' | 'resumes' | 'title' | 'warnings'>;
 
 /** Starts a session somewhere other than our own window. */
 export class Starter {

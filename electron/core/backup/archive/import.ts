@@ -2,6 +2,9 @@ import fs from 'node:fs';
 import { type ArchiveRequest, type ImportResult, NEEDS_PASSPHRASE } from '../../../../shared/backup';
 import { groupBy, sumOf } from '../../../../shared/collections';
 import { AppError } from '../../../../shared/errors';
+import { admit } from '../../erase/imports';
+import { everythingErased } from '../../erase/log';
+import { Matcher } from '../../erase/marks';
 import { fileError } from '../../files/errors';
 import { readChunks, statOf } from '../../files/read';
 import { removeIfPresent, writeFully } from '../../files/write';
@@ -58,6 +61,7 @@ async function store(
   writer: PartWriter,
   now: number,
   task: Task,
+  erased: Matcher,
 ): Promise<string> {
   const holdings = currentHoldings(writer.location.dir);
   const earlier = groupBy(
@@ -68,8 +72,10 @@ async function store(
   const entries: Listed[] = [];
   for (const member of members) {
     const file = await unpack(member.read(), writer, () => task.advance(0));
-    const captured = await capture(writer, task, { ...member, file }, earlier.get(member.path) ?? []);
+    const isWanted = await admit(erased, member, file);
+    const captured = isWanted && (await capture(writer, task, { ...member, file }, earlier.get(member.path) ?? []));
     removeIfPresent(file);
+    if (!captured) continue;
     const origin = `import-${member.origin.replace(/^import-/, '')}`;
     entries.push({ ...member, ...captured, origin, seq, mtime: member.mtime, stamp: '' });
   }
@@ -90,7 +96,7 @@ async function check(members: Member[], task: Task): Promise<null> {
 
 /** Adds an archive to the vault, whole or not at all. Claude's folders are not touched. */
 export async function importArchive(
-  { request: { file, passphrase, dryRun }, location, now }: ImportJob,
+  { request: { file, passphrase, dryRun, includeErased }, location, now }: ImportJob,
   task: Task,
 ): Promise<Imported> {
   const stats = statOf(file);
@@ -102,11 +108,18 @@ export async function importArchive(
   if (isEncrypted && !passphrase)
     throw new AppError('invalid_input', NEEDS_PASSPHRASE, 'Give its passphrase, with --passphrase-file in a script.');
   const read = (zip: string, writer: PartWriter | null): Promise<Imported> =>
-    withArchive(zip, async (manifest, members) => {
+    withArchive(zip, async (whole, members) => {
+      const erased = includeErased ? new Matcher() : everythingErased(location.dataDir);
+      const manifest = { ...whole, sessions: whole.sessions.filter(({ id }) => !erased.hasId(id)) };
       const contents = contentsOf(file, isEncrypted, manifest);
       task.begin(contents.bytes);
-      const id = await (writer && !dryRun ? store(manifest, members, writer, now, task) : check(members, task));
-      return { ...contents, id, personal: manifest.personal };
+      const id = await (writer && !dryRun ? store(manifest, members, writer, now, task, erased) : check(members, task));
+      return {
+        ...contents,
+        id,
+        personal: manifest.personal,
+        erased: whole.sessions.filter((one) => erased.hasId(one.id)),
+      };
     });
   if (dryRun && !isEncrypted) return read(file, null);
   return withPartWriter(location, async (writer) => {

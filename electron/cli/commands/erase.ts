@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { groupBy } from '../../../shared/collections';
+import { ERASE_WORD, type ErasePreview, SHARES_WORDS, TRACE_WORDS, type Trace } from '../../../shared/erase';
+import { listOf, titleOf } from '../../../shared/words';
+import type { Output } from '../output';
+import { shortId } from '../rows';
+import { type Session, withSession } from '../session';
+
+interface EraseFlags {
+  yes?: boolean;
+  related?: boolean;
+  dryRun?: boolean;
+}
+
+const lineOf = ({ change, path, vault }: Trace): string =>
+  `  ${change.padEnd(6)}  ${path}${vault ? `  (in ${vault})` : ''}`;
+
+function linesOf({ sessions, files, related, outOfReach }: ErasePreview, dryRun: boolean): string[] {
+  return [
+    `${dryRun ? 'Would erase' : 'Erased'} ${listOf(sessions.map((one) => `“${titleOf(one)}”`))} for good.`,
+    ...[...groupBy(files, ({ kind }) => kind)].flatMap(([kind, all]) => ['', TRACE_WORDS[kind], ...all.map(lineOf)]),
+    ...(related.length > 0 ? ['', 'These stay, unless you name them too or add --related'] : []),
+    ...related.map((one) => `  ${shortId(one.id)}  ${titleOf(one)}. ${SHARES_WORDS[one.shares]}.`),
+    '',
+    'Out of reach',
+    ...outOfReach.map((text) => `  ${text}`),
+  ];
+}
+
+async function erase({ call, output }: Session, sessions: string[], flags: EraseFlags): Promise<void> {
+  const dryRun = flags.dryRun === true || !flags.yes;
+  let preview = await call('erase.preview', { sessions });
+  // Once only: a relative's own relatives need share nothing with the session that was named.
+  if (flags.related && preview.related.length > 0)
+    preview = await call('erase.preview', { sessions: [...preview.sessions, ...preview.related].map(({ id }) => id) });
+  const { planId, needsDesktopQuit, obstacle, ...found } = preview;
+  const erasure = dryRun ? null : await call('erase.run', { planId, confirmation: ERASE_WORD });
+  const appRunning = (await call('activity.get')).desktop !== 'stopped';
+  const first = obstacle ? `${obstacle.message} ${obstacle.remediation} ` : '';
+  const quit = needsDesktopQuit && appRunning ? 'Quit Claude Desktop first. ' : '';
+  const next = dryRun ? `${first}${quit}Nothing was erased: --yes does that, and it cannot be undone.` : null;
+  const data = {
+    status: 'ok',
+    dryRun,
+    receipt: erasure?.id ?? null,
+    ...found,
+    needsDesktopQuit,
+    obstacle,
+    next,
+    appRunning,
+  };
+  await output.result(data, () => [...linesOf(preview, dryRun), ...(next ? ['', next] : [])]);
+}
+
+export function addEraseCommand(program: Command, output: Output): void {
+  program
+    .command('erase')
+    .description('remove sessions everywhere, backups included, for good; without --yes, list what would go')
+    .argument('<id...>', 'record or transcript ids; prefixes will do')
+    .option('--yes', 'really erase; this cannot be undone')
+    .option('--related', 'also the sessions that share its messages, such as forks')
+    .option('--dry-run', 'list what would go, also with --yes')
+    .action((ids, flags) => withSession(output, (session) => erase(session, ids, flags)));
+}

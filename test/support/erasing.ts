@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import zlib from 'node:zlib';
+import { open } from './backend';
+import { filesBelow, jsonLines } from './backups';
+import { Machine, PERSONAL, T0, WORK, write } from './machine.mjs';
+
+/** One lower-case word, which the index stores as it is. */
+export const SECRET = 'zqxplantedsecretxqz';
+
+/** Every file that holds the text: as it is, as UTF-16, or compressed. */
+export function filesHolding(dir, text = SECRET) {
+  const holds = (bytes) => bytes.includes(text) || bytes.includes(Buffer.from(text, 'utf16le'));
+  return filesBelow(dir)
+    .filter((file) => {
+      const bytes = fs.readFileSync(file);
+      return file.includes(text) || holds(file.endsWith('.br') ? zlib.brotliDecompressSync(bytes) : bytes);
+    })
+    .map((file) => path.relative(dir, file));
+}
+
+export const said = (sessionId, uuid, content, more = {}) => ({
+  ...{ type: 'user', uuid, parentUuid: null, sessionId, cwd: '/code/shop' },
+  ...{ message: { role: 'user', content }, ...more },
+});
+
+export const prompt = (sessionId, display, paste = undefined) => ({
+  display,
+  pastedContents: paste ? { 1: { contentHash: paste } } : {},
+  timestamp: T0,
+  sessionId,
+});
+
+/** The session `doomed` in every kind of file that Claude writes, beside two that must stay. */
+export function plantedMachine() {
+  const machine = new Machine().named({ stars: ['local_doomed', 'local_keeper'] });
+  machine.env.TMPDIR = path.join(machine.home, 'tmp');
+  const cli = (name, content = SECRET) => write(path.join(machine.claudeDir, name), content);
+  machine.profile(WORK);
+  machine.record(PERSONAL, 'doomed', { title: `About ${SECRET}`, priorCliSessionIds: ['cli-first'] });
+  machine.transcript('cli-first', jsonLines(said('cli-first', 'f1', `Earlier ${SECRET}`)));
+  const result = [{ type: 'tool_result', tool_use_id: 'call', content: `output ${SECRET}` }];
+  machine.transcript(
+    'cli-doomed',
+    jsonLines(said('cli-doomed', 'd1', SECRET, { slug: `plan-${SECRET}` }), said('cli-doomed', 'd2', result)),
+  );
+  write(`${machine.file(PERSONAL, 'doomed')}.tmp`, SECRET);
+  write(machine.file(`${PERSONAL}.superseded.1`, 'doomed'), SECRET);
+  write(path.join(machine.dir(PERSONAL), 'imported-staging', 'cli-doomed.jsonl'), SECRET);
+  for (const name of ['cli-doomed/tool-results/big.txt', 'cli-doomed.jsonl.pre-import'])
+    cli(`projects/-code-shop/${name}`);
+  cli('projects/-code-shop/cli-doomed/subagents/agent-x.jsonl', jsonLines(said('cli-doomed', 'x1', SECRET)));
+  cli('projects/-code-shop/agent-old.jsonl', jsonLines(said('cli-doomed', 'o1', SECRET, { isSidechain: true })));
+  cli('projects/-moved/cli-first.jsonl', jsonLines(said('cli-first', 'f1', SECRET)));
+  for (const name of [
+    'file-history/cli-doomed/a@v1',
+    'tasks/cli-doomed/.lock',
+    'session-env/cli-doomed/env',
+    'debug/cli-doomed.txt',
+  ])
+    cli(name);
+  for (const name of ['todos/cli-doomed-agent-cli-doomed.json', `plans/plan-${SECRET}.md`, 'paste-cache/0123.txt'])
+    cli(name);
+  cli('sessions/999999999.json', { sessionId: 'cli-doomed', name: SECRET, startedAt: 1 });
+  write(
+    path.join(
+      machine.env.TMPDIR,
+      process.getuid ? `claude-${process.getuid()}` : 'claude',
+      '-code-shop/cli-doomed/tasks/out',
+    ),
+    SECRET,
+  );
+
+  machine.record(PERSONAL, 'keeper');
+  machine.transcript('cli-keeper', jsonLines(said('cli-keeper', 'k1', 'lasting words', { slug: 'other-plan' })));
+  machine.transcript('cli-doomed-too', jsonLines(said('cli-doomed-too', 't1', 'a name that only begins alike')));
+  for (const name of [
+    'plans/other-plan.md',
+    'paste-cache/4567.txt',
+    'paste-cache/both.txt',
+    'tasks/cli-keeper/1.json',
+    'projects/-code-shop/memory/MEMORY.md',
+  ])
+    cli(name, '"stays"');
+  const kept = [prompt('cli-keeper', 'about "cli-doomed"', '4567'), prompt('cli-keeper', 'again', 'both')];
+  const history = cli(
+    'history.jsonl',
+    jsonLines(kept[0], prompt('cli-doomed', SECRET, '0123'), prompt('cli-first', SECRET, 'both'), kept[1]),
+  );
+  return { machine, history, keptHistory: jsonLines(...kept) };
+}
+
+export async function erase(machine, sessions, overrides = {}) {
+  const { call } = open(machine, { env: { ...machine.env, XDG_CONFIG_HOME: `${machine.root}/..` }, ...overrides });
+  const preview = await call('erase.preview', { sessions });
+  return { preview, erasure: await call('erase.run', { planId: preview.planId, confirmation: 'erase' }) };
+}
