@@ -98,9 +98,7 @@ export function ArchiveExportDialog({ sessions }: { sessions: string[] }): React
             <div className="card">
               <div className="card-row">
                 <span className="soft fact-name">Folder</span>
-                <span className="path grow">
-                  {withTilde(folder, homeDir) === '~' ? 'Your home folder' : withTilde(folder, homeDir)}
-                </span>
+                <span className="path grow">{folder}</span>
                 <Button
                   onClick={async () => change({ folder: (await shell.chooseFolder('Save the archive in')) ?? folder })}
                 >

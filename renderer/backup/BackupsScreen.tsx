@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { BackupHistory, BackupStatus, Comparison } from '../../shared/backup';
 import { call, onEvent } from '../host/api';
 import { useQuery } from '../host/useQuery';
-import { Button, IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
 import { Empty, Failure, Loading } from '../ui/Empty';
 import { BackupNotices } from './BackupNotices';
 import { ComparisonList } from './ComparisonList';
@@ -53,7 +53,7 @@ function FirstBackup({ status }: { status: BackupStatus }): ReactNode {
     <Empty icon={Archive} title={isBusy ? 'Making the first backup' : 'No backups yet'}>
       <p>
         Claude Code deletes terminal sessions after 30 days, and reinstalling Claude Desktop wipes its list. A backup
-        keeps the conversations, their side files, project memory and prompt history. It holds no credentials.
+        keeps the conversations, their side files, project memory and prompt history. It never holds your sign-in.
       </p>
       <div className="row">
         {!status.automatic && (
@@ -140,7 +140,7 @@ export function BackupsScreen(): ReactNode {
   return (
     <div className="page">
       <div className="page-head">
-        <div>
+        <div className="backups-title">
           <div className="row">
             <h1 className="grow">Backups</h1>
             {progress ? (
@@ -150,7 +150,9 @@ export function BackupsScreen(): ReactNode {
               </>
             ) : (
               <>
-                <IconButton icon={Settings2} label="Backup settings" onClick={openSettings} />
+                <Button icon={Settings2} aria-label="Backup settings" onClick={openSettings}>
+                  Settings
+                </Button>
                 <Button icon={Upload} disabled={isBlocked} onClick={chooseArchive}>
                   Import…
                 </Button>

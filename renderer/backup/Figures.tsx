@@ -24,7 +24,7 @@ function Figure({
         {action}
       </div>
       <strong className="clip">{value}</strong>
-      <span className="faint clip">{children}</span>
+      <span className="faint">{children}</span>
     </div>
   );
 }
@@ -43,10 +43,10 @@ export function Figures({ history, protection }: { history: BackupHistory; prote
         name="Protected"
         value={`${formatCount(protection.protected)} of ${plural(protection.present, 'session')}`}
       >
-        {behind > 0 ? `${formatCount(behind)} changed since the last backup` : 'Nothing new since the last backup'}
+        {behind > 0 ? `${formatCount(behind)} not backed up yet` : 'All are up to date'}
       </Figure>
       <Figure name="Saved from deletion" value={plural(protection.inBackupOnly, 'session')}>
-        In backup only, not in Claude’s folders
+        Now in backup only
       </Figure>
       <Figure name="On disk" value={formatBytes(history.storedBytes)} action={verify}>
         Holding {formatBytes(history.heldBytes)} ·{' '}

@@ -87,6 +87,7 @@ export function RestoreOptions({
           </Menu>
         </div>
       )}
+      {folders.length > 0 && <p className="soft">These come from another computer. Where are their projects now?</p>}
       {folders.length > 0 && (
         <ul className="card restore-folders" aria-label="Where the projects are now">
           {folders.map((move) => (

@@ -38,7 +38,7 @@ export function SettingsDialog({ status }: { status: BackupStatus }): ReactNode 
             <span className="grow">
               Back up automatically
               <p className="faint">
-                At start and hourly, while this app runs. Old backups are thinned, and no session is lost by it.
+                At start and hourly, while this app runs. Old backups are thinned, without losing a session.
               </p>
             </span>
           </label>

@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import type { BackupSummary } from '../../shared/backup';
 import { plural } from '../../shared/words';
-import { dateAndTime, shortDate } from '../ui/dates';
+import { dateAndTime, messageTime, shortDate } from '../ui/dates';
 
 const AXIS_LABELS = 4;
+/** Over a shorter span, dates alone would repeat. */
+const TIMED_MS = 4 * 86_400_000;
 /** Fewer would leave a few very wide bars. */
 const LEAST_SLOTS = 36;
 
@@ -27,6 +29,7 @@ export function Timeline({ backups, chosen, onChoose, aside }: TimelineProps): R
     { length: labels },
     (_, at) => backups[Math.round(((backups.length - 1) * at) / (labels - 1 || 1))],
   );
+  const isRecent = Date.now() - (backups[0]?.time ?? 0) < TIMED_MS;
   return (
     <section className="card timeline" aria-label="Timeline">
       <div className="row">
@@ -53,7 +56,9 @@ export function Timeline({ backups, chosen, onChoose, aside }: TimelineProps): R
           })}
         </div>
         <div className="row faint timeline-axis">
-          {marked.map((backup) => backup && <span key={backup.id}>{shortDate(backup.time)}</span>)}
+          {marked.map(
+            (backup) => backup && <span key={backup.id}>{(isRecent ? messageTime : shortDate)(backup.time)}</span>,
+          )}
         </div>
       </div>
     </section>

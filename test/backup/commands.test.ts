@@ -81,6 +81,16 @@ test.skipIf(process.platform === 'win32')('an unreadable file is named, and the 
   expect(chunkOf(machine, turns('cli-b-1'))).toBeDefined();
 });
 
+test.skipIf(process.platform === 'win32')('a folder of the vault that cannot be listed stops pruning', async () => {
+  const machine = await withHistory();
+  const lists = path.dirname(filesBelow(vaultOf(machine), /lists\//)[0]);
+  fs.chmodSync(lists, 0o300);
+  expect((await backup(machine, ['prune', '--keep', '1'], { plainUser: true })).error.message).toMatch(
+    /^Nothing was pruned/,
+  );
+  fs.chmodSync(lists, 0o700);
+});
+
 test('a second backup at the same time is refused, and changes nothing', async () => {
   const machine = fullMachine();
   await backup(machine, ['create']);
@@ -122,7 +132,7 @@ test.each([
     expect(await call('backup.verify')).toMatchObject({ damaged: [], problems: [] });
     await backUp();
     await call('backup.prune', { keep: 1 });
-    expect(filesBelow(vaultOf(machine), /\/tmp\/\d+$/)).toEqual([]);
+    expect(filesBelow(vaultOf(machine), /\/\d+(\.tmp)?$/)).toEqual([]);
     wipe(machine);
     await restore();
     expect(filesBelow(machine.claudeDir).map(text)).toEqual([

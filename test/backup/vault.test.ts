@@ -222,6 +222,19 @@ test.each([
   expect((await call('backup.verify')).problems).toHaveLength(1);
 });
 
+test('a lost list of what pruning kept is noticed, and costs no chunk', async () => {
+  const machine = new Machine();
+  const { backUp, call } = api(machine);
+  const swept = machine.transcript('swept');
+  await backUp();
+  fs.rmSync(swept);
+  await backUp();
+  await call('backup.prune', { keep: 1 });
+  for (const file of filesBelow(vaultOf(machine), /lists\//)) fs.renameSync(file, `${file}.not-synced-yet`);
+  expect((await problemOf(call('backup.prune'))).message).toMatch(/^Nothing was pruned/);
+  expect(chunkOf(machine, turns('swept-1'))).toBeDefined();
+});
+
 test('a session outlives the loss of every manifest', async () => {
   const machine = fullMachine();
   const before = claudesFiles(machine);
@@ -293,6 +306,14 @@ test('automatic backups run at start, then hourly while anything changes, and on
   now += 3_600_000;
   await expect.poll(settled).toBe(now);
   expect(await count()).toBe(2);
+});
+
+test('with automatic backups on, starting the app makes one', async () => {
+  const machine = new Machine();
+  machine.transcript('one');
+  machine.settings({ backup: { automatic: true } });
+  const { call } = open(machine, { watch: true });
+  await expect.poll(async () => (await call('backup.history')).backups).toHaveLength(1);
 });
 
 test('a cancelled backup leaves nothing behind', async () => {

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { BIN, startNode } from '../support/cli.mjs';
-import { Machine } from '../support/machine.mjs';
-import { hasProc, indexed, machineOn, peakMegabytes, withServer } from './backend.mjs';
+import { Machine, turns } from '../support/machine.mjs';
+import { dropCache, hasProc, indexed, machineOn, peakMegabytes, withServer } from './backend.mjs';
 import { STANDARD_SIZES, writeCorpus } from './corpus.mjs';
 import { median, repeated, timed } from './report.mjs';
 
@@ -102,6 +102,26 @@ async function benchWindow(report, machine) {
   });
 }
 
+/** About what thinning leaves after a year. Listing a vault reads no conversation, so these can be tiny. */
+async function benchOldVault(report) {
+  const machine = new Machine();
+  const files = Array.from({ length: 3000 }, (_, number) => machine.transcript(`session-${number}`));
+  const listing = async () =>
+    median(await repeated(RUNS, () => timed(() => startNode(machine, [BIN, 'sessions', '--all', '--json']).finished)));
+  const without = await listing();
+  await withServer(machine, async (server) => {
+    for (let backup = 0; backup < 80; backup++) {
+      for (const file of files.slice(backup * 20, backup * 20 + 20)) fs.appendFileSync(file, turns(`turn-${backup}`));
+      await server.call('backup.create');
+    }
+  });
+  dropCache(machine);
+  report.heading('A vault of 80 backups of 3,000 small sessions, 20 changed in each');
+  const again = await repeated(RUNS, async () => (await command(machine, 'create')).seconds);
+  report.figure('Backup with nothing changed', median(again), 's');
+  report.figure('Added to the first list, by reading the vault', (await listing()) - without, 'ms');
+}
+
 export async function benchBackup(report, corpus) {
   const dir = corpus ?? new Machine().claudeDir;
   if (!corpus) writeCorpus(dir, STANDARD_SIZES);
@@ -109,5 +129,6 @@ export async function benchBackup(report, corpus) {
   await benchCreate(report, machine, dir);
   await benchRest(report, machine);
   await benchWindow(report, machine);
+  await benchOldVault(report);
   for (const gone of [machine.home, ...(corpus ? [] : [dir])]) fs.rmSync(gone, { recursive: true });
 }

@@ -27,7 +27,7 @@ export interface Backups {
 }
 
 export function startBackups(services: Services, emit: Emit, options: ServiceOptions): Backups {
-  const { context, store, sessions } = services;
+  const { context, store, sessions, index } = services;
   const { dataDir } = context;
   const runner = new JobRunner(options, dataDir, emit);
   const schedule = new Schedule(context.now);
@@ -76,8 +76,8 @@ export function startBackups(services: Services, emit: Emit, options: ServiceOpt
 
   async function backUpIfDue(): Promise<void> {
     if (!readSettings(dataDir).settings.backup?.automatic || !schedule.isDue) return;
-    // The list goes first.
-    await sessions.all();
+    // At start the list and the index go first.
+    if (schedule.isAtStart && index.state.state === 'building') return;
     await schedule.run(async () => {
       const { unchanged, problems } = await runner.perform('backup', create);
       const job = { location: location(), now: context.now() };

@@ -3,10 +3,9 @@ import { groupBy, sumOf } from '../../../shared/collections';
 import { AppError, type Problem } from '../../../shared/errors';
 import type { Places } from '../desktop/roots';
 import { fileError, isMissing } from '../files/errors';
-import { isGone } from '../files/read';
-import { currentHoldings, latestBackupIn, nextSequence, type Version, versionsIn } from '../vault/holdings';
+import { currentHoldings, emptyHoldings, nextSequence, readLatestBackup, type Version } from '../vault/holdings';
 import { installationId, readVaultState, updateVaultState } from '../vault/installation';
-import { listFiles, listsIn, partIn } from '../vault/layout';
+import { listFiles, listsIn, loneListsIn, partIn } from '../vault/layout';
 import { type Listed, readListBytes } from '../vault/lists';
 import { requireVault, type VaultLocation } from '../vault/location';
 import { type PartWriter, withPartWriter } from '../vault/writer';
@@ -32,10 +31,9 @@ function countSessions(changed: Listed[], all: Listed[]): number {
 }
 
 /** The files on disk now, each with its version in the last backup where it has not changed since. */
-function survey({ location, places }: CreateJob, part: string) {
-  const holdings = currentHoldings(location.dir);
-  const previous = latestBackupIn(holdings, part);
-  const known = new Map((previous ? versionsIn(holdings, previous) : []).map((version) => [whereIs(version), version]));
+function survey({ places }: CreateJob, part: string) {
+  const { backup: previous, entries = [] } = readLatestBackup(part) ?? {};
+  const known = new Map(entries.map((entry) => [whereIs(entry), entry]));
   const { found, problems } = scanPlaces(places);
   if (found.length === 0 && !previous) {
     if (problems[0]) throw AppError.from(problems[0]);
@@ -47,7 +45,7 @@ function survey({ location, places }: CreateJob, part: string) {
     return { file, same: version?.stamp === file.stamp ? version : undefined };
   });
   const unchanged = previous?.files === files.length && files.every(({ same }) => same);
-  return { holdings, previous, files, unchanged, problems };
+  return { previous, files, unchanged, problems };
 }
 
 function preview(job: CreateJob): BackupResult {
@@ -69,7 +67,8 @@ function preview(job: CreateJob): BackupResult {
 /** The vault's versions as they would be after a backup. Those that are not stored have no part. */
 export async function versionsAfterBackup(job: CreateJob, task: Task): Promise<Version[]> {
   const origin = installationId(job.location.dataDir) ?? '';
-  const { holdings, files } = survey(job, partIn(job.location.dir, origin));
+  const { files } = survey(job, partIn(job.location.dir, origin));
+  const holdings = currentHoldings(job.location.dir);
   const seq = nextSequence(holdings);
   const fresh: Version[] = [];
   for (const { file } of files.filter(({ same }) => !same)) {
@@ -82,22 +81,25 @@ export async function versionsAfterBackup(job: CreateJob, task: Task): Promise<V
 /** Also completes a pair of copies that a kill has left at one. */
 async function healLists(writer: PartWriter): Promise<void> {
   const damaged = new Set(readVaultState(writer.location.dataDir, writer.location.dir).damaged);
-  for (const hash of listsIn(writer.part)) {
-    const needsIt = listFiles(writer.part, hash).some((file) => damaged.has(file) || isGone(file));
+  const lone = new Set(loneListsIn(writer.part));
+  for (const hash of damaged.size > 0 ? listsIn(writer.part) : lone) {
+    const needsIt = lone.has(hash) || listFiles(writer.part, hash).some((file) => damaged.has(file));
     const bytes = needsIt && readListBytes(writer.part, hash);
     if (bytes) await writer.putList(bytes);
   }
 }
 
 async function write(job: CreateJob, writer: PartWriter, task: Task): Promise<BackupResult> {
-  const { holdings, previous, files, problems } = survey(job, writer.part);
+  const { previous, files, problems } = survey(job, writer.part);
   // An unchanged file is read again only to heal its chunks.
-  const isStored = (version: Version | undefined): boolean =>
+  const isStored = (version: Listed | undefined): boolean =>
     version?.chunks.every(([hash]) => writer.has(hash)) ?? false;
   const toRead = files.filter(({ same }) => !isStored(same));
   const entries: Listed[] = files.flatMap(({ same }) => (same && isStored(same) ? same : []));
   const changed: Listed[] = [];
-  const own = toRead.length > 0 ? holdings.versions.filter(({ part }) => part === writer.part) : [];
+  const { dir } = job.location;
+  const holdings = toRead.length > 0 || previous?.files !== files.length ? currentHoldings(dir) : emptyHoldings(dir);
+  const own = holdings.versions.filter(({ part }) => part === writer.part);
   const earlier = groupBy(own, ({ path }) => path);
   const seq = nextSequence(holdings);
   task.begin(sumOf(toRead, ({ file }) => file.size));

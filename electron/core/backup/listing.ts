@@ -13,7 +13,8 @@ export function listBackups({ location }: { location: VaultLocation }): BackupHi
   const stored = partsIn(location.dir).flatMap((part) => listFilesBelow(part));
   return {
     backups: backups.map(({ id, kind, time, files, bytes, changed, part }) => ({
-      ...{ id, kind, time, files, bytes, changed },
+      ...{ id, time, files, bytes, changed },
+      kind: kind === 'import' ? 'import' : 'backup',
       isFromHere: part === own,
     })),
     storedBytes: sumOf(stored, (file) => statOf(file)?.size ?? 0),

@@ -7,7 +7,7 @@ import { isStoredPath } from '../vault/stored-source';
 
 /** A session is protected when the last backup has its records and transcripts as they are now. */
 export function countProtected(library: Library, sessions: ListedSession[], ownPart: string): Protection {
-  const { holdings } = library.vault;
+  const { holdings } = library.vault();
   const latest = latestBackupIn(holdings, ownPart);
   const saved = new Map(
     (latest ? versionsIn(holdings, latest) : []).map((version) => [

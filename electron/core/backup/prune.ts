@@ -34,6 +34,7 @@ export interface PruneJob {
 interface Pruning {
   dropped: Backup[];
   kept: Backup[];
+  keeps: Backup[];
   /** Needed, and in no backup that is kept. */
   rescued: Version[];
   unusedChunks: string[];
@@ -61,7 +62,7 @@ function planPruning({ location, now, keep }: PruneJob, part: string): Pruning {
   const rescued = neededVersions(own, (one) => isIntact(one) && canBeRead(one)).filter((one) => !listed.has(one));
   const used = new Set([...listed, ...rescued].flatMap(({ chunks }) => chunks.map(([hash]) => hash)));
   const unusedChunks = chunksIn(part).flatMap((hash) => (used.has(hash) ? [] : chunkFile(part, hash)));
-  return { dropped, kept, rescued, unusedChunks };
+  return { dropped, kept, keeps: holdings.keeps.filter((one) => one.part === part), rescued, unusedChunks };
 }
 
 const sizeOf = (files: string[]): number => sumOf(files, (file) => statOf(file)?.size ?? 0);
@@ -81,20 +82,29 @@ function remove(files: string[], task: Task): number {
 
 /** Each step is durable before the next, and nothing is removed while anything names it. */
 async function carryOut(
-  { dropped, kept, rescued, unusedChunks }: Pruning,
+  { dropped, kept, keeps, rescued, unusedChunks }: Pruning,
+  now: number,
   writer: PartWriter,
   task: Task,
 ): Promise<number> {
   const { part } = writer;
   const rescuedLists = await writer.putLists(rescued.map((version) => ({ ...version, until: version.lastSeen })));
+  // Named, so that a list which goes missing stops the next pruning and does not cost its chunks.
+  const current = keeps.find(({ lists }) => lists.join() === rescuedLists.join());
+  if (!current && rescued.length > 0) {
+    const totals = { files: rescued.length, bytes: sumOf(rescued, ({ size }) => size), changed: 0 };
+    await writer.putManifest({ kind: 'kept', seq: 0, time: now, ...totals, lists: rescuedLists });
+  }
   const used = new Set([...rescuedLists, ...kept.flatMap(({ lists }) => lists)]);
-  const manifests = dropped.map(({ id }) => manifestFile(part, id));
+  const manifests = [...dropped, ...keeps.filter((one) => one !== current)].map(({ id }) => manifestFile(part, id));
   const lists = listsIn(part).flatMap((hash) => (used.has(hash) ? [] : listFiles(part, hash)));
   let freed = remove(manifests, task);
   await syncFolder(backupsDirOf(part));
   freed += remove(lists, task);
   await syncFolder(listsDirOf(part));
-  return Math.max(0, freed + remove(unusedChunks, task) - writer.added);
+  freed += remove(unusedChunks, task);
+  writer.forgetDamageIn([...lists, ...unusedChunks]);
+  return Math.max(0, freed - writer.added);
 }
 
 export async function pruneVault(job: PruneJob, task: Task): Promise<PruneResult> {
@@ -112,6 +122,6 @@ export async function pruneVault(job: PruneJob, task: Task): Promise<PruneResult
   }
   return withPartWriter(job.location, async (writer) => {
     const pruning = planPruning(job, writer.part);
-    return resultOf(pruning, await carryOut(pruning, writer, task));
+    return resultOf(pruning, await carryOut(pruning, job.now, writer, task));
   });
 }

@@ -8,6 +8,8 @@ const RETRY_MS = 300_000;
 export class Schedule {
   /** Why the last one failed or left files out. */
   problem: Problem | null = null;
+  /** True until the first backup, or until the user asks for one. */
+  isAtStart = true;
   private last: { at: number; pause: number } | undefined;
 
   constructor(private readonly now: () => number) {}
@@ -18,12 +20,13 @@ export class Schedule {
   }
 
   reset(): void {
-    [this.last, this.problem] = [undefined, null];
+    [this.last, this.problem, this.isAtStart] = [undefined, null, false];
   }
 
   /** `work` gives what it could not back up. */
   async run(work: () => Promise<Problem | null>): Promise<void> {
     const at = this.now();
+    this.isAtStart = false;
     this.last = { at, pause: HOUR_MS };
     try {
       this.problem = await work();

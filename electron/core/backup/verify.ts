@@ -44,7 +44,9 @@ export function verifyVault(
     const hit = new Set(
       holdings.versions.filter(({ part, chunks }) => chunks.some(([hash]) => lost.has(chunkFile(part, hash)))),
     );
-    const named = new Set(holdings.backups.flatMap(({ part, lists }) => lists.map((hash) => listKey(part, hash))));
+    const named = new Set(
+      [...holdings.backups, ...holdings.keeps].flatMap(({ part, lists }) => lists.map((hash) => listKey(part, hash))),
+    );
     for (const [key, versions] of holdings.lists) {
       const [part = '', hash = ''] = key.split('\0');
       // A kill can leave one copy of a list that no backup names, and the next backup adds the other.

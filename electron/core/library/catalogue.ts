@@ -1,6 +1,7 @@
 import type { FileSummary } from '../cache/summaries';
 import type { FileRef } from '../files/read';
 import type { TranscriptFile } from '../transcripts/files';
+import { loadHoldings } from '../vault/holdings';
 import type { Workers } from '../workers/workers';
 import { allTranscriptFiles, type Library } from './model';
 import type { LibraryStore } from './store';
@@ -65,6 +66,7 @@ export class Catalogue {
       library !== this.upToDateWith;
       library = await this.store.current()
     ) {
+      await loadHoldings(library.vaultDir);
       const files = allTranscriptFiles(library);
       const stale = files
         .filter(({ path, stamp }) => this.entries.get(path)?.stamp !== stamp)

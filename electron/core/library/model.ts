@@ -43,7 +43,9 @@ export interface Library extends Places {
   transcripts: Map<string, TranscriptFile[]>;
   looseAgents: TranscriptFile[];
   cowork: CoworkTask[];
-  vault: BackedUp;
+  vaultDir: string;
+  /** Read on first use, since only the list of sessions needs it. */
+  vault(): BackedUp;
   /** By Claude Code folder. */
   retention: Record<string, Retention>;
   /** Record and transcript ids. */
@@ -52,7 +54,9 @@ export interface Library extends Places {
 }
 
 /** With those that only the vault still has. */
-export function allTranscriptFiles({ transcripts, looseAgents, cowork, vault }: Library): TranscriptFile[] {
+export function allTranscriptFiles(library: Library): TranscriptFile[] {
+  const { transcripts, looseAgents, cowork } = library;
+  const vault = library.vault();
   const all = [...looseAgents, ...vault.transcripts.values(), ...vault.looseAgents];
   for (const { coworkFiles } of vault.sessions) all.push(...coworkFiles);
   // Not `flat()`, which is ten times slower and runs at every change.

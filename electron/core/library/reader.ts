@@ -12,9 +12,9 @@ import { breathe } from '../files/breathe';
 import { type FileRef, isGone, listSubfolders, realPathOf } from '../files/read';
 import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
-import { loadHoldings } from '../vault/holdings';
+import { currentHoldings, signatureOf } from '../vault/holdings';
 import { vaultLocation } from '../vault/location';
-import { findBackedUp } from './backed-up';
+import { type BackedUp, findBackedUp } from './backed-up';
 import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
 import { readRetention } from './expiry';
@@ -104,15 +104,16 @@ export class LibraryReader {
       problems,
       stars: settings.stars,
       retention: Object.fromEntries(places.claudeCodeDirs.map((dir) => [dir, readRetention(dir)])),
+      vaultDir: vaultLocation(this.context.dataDir, settings.backup?.folder).dir,
     };
-    const holdings = await loadHoldings(vaultLocation(this.context.dataDir, settings.backup?.folder).dir);
 
-    const outline = JSON.stringify([settings, rest], (key, value) => (key === 'folder' ? undefined : value));
+    const outline = JSON.stringify([settings, rest, signatureOf(rest.vaultDir)], (key, value) =>
+      key === 'folder' ? undefined : value,
+    );
     const changes = [
       this.profileFolders.finishPass(),
       this.projectFolders.finishPass(),
       this.coworkFolders.finishPass(),
-      holdings !== this.last?.library.vault.holdings,
     ];
     if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
     const files = projects.flatMap((project) => project.files);
@@ -120,12 +121,16 @@ export class LibraryReader {
       files.filter(({ isAgent }) => !isAgent),
       ({ id }) => id,
     );
+    let backedUp: BackedUp | undefined;
     this.last = {
       library: {
         ...rest,
         transcripts,
         cowork,
-        vault: findBackedUp(holdings, transcripts, cowork),
+        vault: () => {
+          backedUp ??= findBackedUp(currentHoldings(rest.vaultDir), transcripts, cowork);
+          return backedUp;
+        },
         looseAgents: files.filter(({ isAgent }) => isAgent),
       },
       outline,

@@ -106,7 +106,7 @@ const smallestFirst = (files: TranscriptFile[] = []): TranscriptFile[] =>
 
 /** From Claude's folders, or else from the vault. */
 const filesOf = ({ transcripts, vault }: Library, id: string): TranscriptFile[] =>
-  transcripts.has(id) ? smallestFirst(transcripts.get(id)) : [vault.transcripts.get(id)].filter(isPresent);
+  transcripts.has(id) ? smallestFirst(transcripts.get(id)) : [vault().transcripts.get(id)].filter(isPresent);
 
 function fromDesktop(library: Library, session: Session): Omit<Makings, 'looseAgents'> {
   const records = session.map(({ record }) => record);
@@ -126,7 +126,7 @@ function fromDesktop(library: Library, session: Session): Omit<Makings, 'looseAg
     })),
     archived: isArchived(session.find(({ profile }) => profile.id === library.signedIn?.profileId) ?? session[0]),
     transcript:
-      !lead.isRemote && library.vault.transcripts.has(lead.cliSessionId ?? '')
+      !lead.isRemote && library.vault().transcripts.has(lead.cliSessionId ?? '')
         ? 'in_backup'
         : transcriptStateOf(library, lead),
     transcripts: unique([...earlier, lead.cliSessionId ?? '']).flatMap((id) => filesOf(library, id)),
@@ -187,7 +187,7 @@ function fromVault(
 /** Desktop's sessions, the transcripts that no record claims, Cowork's tasks, and what only the vault has: each once, the newest first. */
 export function listSessions(library: Library, summaryOf: SummaryOf): ListedSession[] {
   const agentsBySession = groupBy(
-    [...library.looseAgents, ...library.vault.looseAgents],
+    [...library.looseAgents, ...library.vault().looseAgents],
     (file) => summaryOf(file)?.sessionId,
   );
   const withAgents = (makings: Omit<Makings, 'looseAgents'>): Makings =>
@@ -200,8 +200,9 @@ export function listSessions(library: Library, summaryOf: SummaryOf): ListedSess
   const desktop = sessionsOf(library).map((session) => fromDesktop(library, session));
   const claimed = new Set(desktop.flatMap(({ transcripts }) => transcripts.map(({ id }) => id)));
   const recordIds = new Set(desktop.flatMap(({ records }) => records.map(({ id }) => id)));
-  const backedUp = library.vault.sessions
-    .filter(({ held: { ids, transcripts } }) => {
+  const backedUp = library
+    .vault()
+    .sessions.filter(({ held: { ids, transcripts } }) => {
       const current = [...transcripts.keys()].at(-1) ?? '';
       return !claimed.has(current) && !library.transcripts.has(current) && !ids.some((id) => recordIds.has(id));
     })

@@ -49,7 +49,8 @@ export interface Entry {
 export interface Manifest {
   version: number;
   id: string;
-  kind: 'backup' | 'import';
+  /** `kept` names the versions that outlive their backups, and has the sequence number 0. */
+  kind: 'backup' | 'import' | 'kept';
   seq: number;
   time: number;
   files: number;
@@ -127,7 +128,8 @@ export function formatManifest(manifest: Manifest): string {
 export function manifestFrom({ checksum, ...fields }: JsonObject): Manifest | null {
   const { version, id, kind, seq, time, files, bytes, changed, lists } = fields;
   if (checksum !== sha256(JSON.stringify(fields)) || version !== VAULT_VERSION || typeof id !== 'string') return null;
-  if ((kind !== 'backup' && kind !== 'import') || !Array.isArray(lists) || !lists.every(isHash)) return null;
+  if ((kind !== 'backup' && kind !== 'import' && kind !== 'kept') || !Array.isArray(lists) || !lists.every(isHash))
+    return null;
   if (!isCount(seq) || !isCount(time) || !isCount(files) || !isCount(bytes) || !isCount(changed)) return null;
   return { version, id, kind, seq, time, files, bytes, changed, lists };
 }

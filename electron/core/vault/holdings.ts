@@ -25,6 +25,8 @@ export interface Holdings {
   dir: string;
   /** The oldest first. */
   backups: Backup[];
+  /** What pruning has kept of the backups that it removed. */
+  keeps: Backup[];
   /** The latest first. */
   versions: Version[];
   /** By `listKey`. */
@@ -46,6 +48,7 @@ export const latestFirst = (a: Version, b: Version): number =>
 export const emptyHoldings = (dir: string): Holdings => ({
   dir,
   backups: [],
+  keeps: [],
   versions: [],
   lists: new Map(),
   problems: [],
@@ -63,18 +66,30 @@ export function nextSequence({ dir, versions }: Holdings): number {
 type ListReader = (part: string, hash: string) => Listed[] | null;
 
 function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
-  const namedBy = new Map<string, Backup[]>(listsIn(part).map((hash) => [hash, []]));
-  for (const id of backupIdsIn(part)) {
+  const unlisted: Problem[] = [];
+  const namedBy = new Map<string, Backup[]>(listsIn(part, unlisted).map((hash) => [hash, []]));
+  for (const id of backupIdsIn(part, unlisted)) {
     const read = readManifest(part, id);
     if ('code' in read) {
       holdings.problems.push({ part, problem: read });
       continue;
     }
     const backup = { ...read, part };
-    holdings.backups.push(backup);
+    (backup.kind === 'kept' ? holdings.keeps : holdings.backups).push(backup);
     for (const hash of backup.lists) addTo(namedBy, hash, backup);
   }
+  holdings.problems.push(...unlisted.map((problem) => ({ part, problem })));
   const known = new Map<string, Version>();
+  const versionOf = new Map<Listed, Version>();
+  function firstSight(entry: Listed): Version {
+    // Pruning writes a version again, with `until`.
+    const key = `${fileKey(entry)}\0${entry.seq}\0${entry.size}\0${entry.chunks.at(-1)?.[0]}`;
+    const version = known.get(key) ?? { ...entry, part, lastSeen: entry.seq };
+    version.lastSeen = Math.max(version.lastSeen, entry.until ?? 0);
+    known.set(key, version);
+    versionOf.set(entry, version);
+    return version;
+  }
   for (const [hash, backups] of namedBy) {
     const entries = listOf(part, hash);
     if (!entries) {
@@ -84,10 +99,8 @@ function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
     }
     const seen = backups.reduce((last, { seq }) => Math.max(last, seq), 0);
     const versions = entries.map((entry) => {
-      const key = `${fileKey(entry)}\0${entry.seq}\0${entry.size}\0${entry.chunks.at(-1)?.[0]}`;
-      const version = known.get(key) ?? { ...entry, part, lastSeen: entry.seq };
-      version.lastSeen = Math.max(version.lastSeen, entry.until ?? 0, seen);
-      known.set(key, version);
+      const version = versionOf.get(entry) ?? firstSight(entry);
+      version.lastSeen = Math.max(version.lastSeen, seen);
       return version;
     });
     holdings.lists.set(listKey(part, hash), versions);
@@ -96,7 +109,12 @@ function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
 }
 
 /** Reads every list afresh, as whatever judges or removes things must. */
-export function readHoldings(dir: string, listOf: ListReader = readList): Holdings {
+export function readHoldings(dir: string): Holdings {
+  const lines = new Map<string, Listed>();
+  return assemble(dir, (part, hash) => readList(part, hash, lines));
+}
+
+function assemble(dir: string, listOf: ListReader): Holdings {
   const holdings = emptyHoldings(dir);
   for (const part of partsIn(dir)) addPart(holdings, part, listOf);
   holdings.backups.sort((a, b) => a.seq - b.seq || (a.id < b.id ? -1 : 1));
@@ -111,10 +129,11 @@ export const signatureOf = (dir: string): string =>
     .join();
 
 let last: { signature: string; holdings: Holdings } | undefined;
+const parsedLines = new Map<string, Listed>();
 let parsed = new Map<string, Listed[]>();
 
 function parsedOnce(part: string, hash: string): Listed[] | null {
-  const entries = parsed.get(listKey(part, hash)) ?? readList(part, hash);
+  const entries = parsed.get(listKey(part, hash)) ?? readList(part, hash, parsedLines);
   if (entries) parsed.set(listKey(part, hash), entries);
   return entries;
 }
@@ -123,7 +142,8 @@ function parsedOnce(part: string, hash: string): Listed[] | null {
 export function currentHoldings(dir: string): Holdings {
   const signature = signatureOf(dir);
   if (last?.holdings.dir === dir && last.signature === signature) return last.holdings;
-  const holdings = readHoldings(dir, parsedOnce);
+  const holdings = assemble(dir, parsedOnce);
+  parsedLines.clear();
   parsed = new Map([...parsed].filter(([key]) => holdings.lists.has(key)));
   last = { signature, holdings };
   return holdings;
@@ -143,3 +163,13 @@ export async function loadHoldings(dir: string): Promise<Holdings> {
 
 export const latestBackupIn = ({ backups }: Holdings, part: string): Backup | undefined =>
   backups.findLast((backup) => backup.part === part && backup.kind === 'backup');
+
+/** The last backup that can be read in a part, without the cost of reading the others. */
+export function readLatestBackup(part: string): { backup: Manifest; entries: Listed[] } | null {
+  for (const id of backupIdsIn(part).sort((a, b) => Number.parseInt(b, 10) - Number.parseInt(a, 10))) {
+    const backup = readManifest(part, id);
+    if ('code' in backup || backup.kind !== 'backup') continue;
+    return { backup, entries: backup.lists.flatMap((hash) => readList(part, hash) ?? []) };
+  }
+  return null;
+}

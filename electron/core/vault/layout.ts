@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
+import type { Problem } from '../../../shared/errors';
 import { listFolder, listSubfolders } from '../files/read';
 
 export const markerIn = (vaultDir: string): string => path.join(vaultDir, 'vault.json');
@@ -25,8 +27,8 @@ export const listFiles = (part: string, hash: string): string[] =>
 export const manifestFile = (part: string, id: string): string => path.join(backupsDirOf(part), `${id}.json`);
 
 /** By a strict pattern, so that what file managers and sync clients leave behind is never read or removed. */
-const namesIn = (dir: string, pattern: RegExp): string[] =>
-  listFolder(dir).flatMap(({ name }) => pattern.exec(name)?.[1] ?? []);
+const namesIn = (dir: string, pattern: RegExp, problems?: Problem[]): string[] =>
+  listFolder(dir, problems).flatMap(({ name }) => pattern.exec(name)?.[1] ?? []);
 
 const STORED = /^([0-9a-f]{64})(\.copy)?\.br$/;
 
@@ -35,6 +37,15 @@ export const chunksIn = (part: string): string[] =>
     namesIn(path.join(chunksDirOf(part), name), /^([0-9a-f]{64})\.br$/),
   );
 
-export const listsIn = (part: string): string[] => [...new Set(namesIn(listsDirOf(part), STORED))];
+export const listsIn = (part: string, problems?: Problem[]): string[] => [
+  ...new Set(namesIn(listsDirOf(part), STORED, problems)),
+];
 
-export const backupIdsIn = (part: string): string[] => namesIn(backupsDirOf(part), /^(\d+-[0-9a-f]+)\.json$/);
+/** Those with only one of their two copies. */
+export const loneListsIn = (part: string): string[] =>
+  [...groupBy(namesIn(listsDirOf(part), STORED), (hash) => hash)].flatMap(([hash, copies]) =>
+    copies.length < 2 ? hash : [],
+  );
+
+export const backupIdsIn = (part: string, problems?: Problem[]): string[] =>
+  namesIn(backupsDirOf(part), /^(\d+-[0-9a-f]+)\.json$/, problems);

@@ -1,3 +1,4 @@
+import { hash as digest } from 'node:crypto';
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { AppError, type Problem } from '../../../shared/errors';
@@ -25,10 +26,19 @@ export function readListBytes(part: string, hash: string): Buffer | null {
   return listFiles(part, hash).reduce<Buffer | null>((bytes, file) => bytes ?? readListCopy(file, hash), null);
 }
 
-/** Null unless all of it is understood: pruning must never take half a list for the whole. */
-export function readList(part: string, hash: string): Listed[] | null {
+/**
+ * Null unless all of it is understood: pruning must never take half a list for the whole. Most lines are in many
+ * lists, so `known` keeps those that have been parsed.
+ */
+export function readList(part: string, hash: string, known = new Map<string, Listed>()): Listed[] | null {
   const lines = readListBytes(part, hash)?.toString().trimEnd().split('\n');
-  const entries = lines?.map((line) => entryFrom(parseObject(line)));
+  const entries = lines?.map((line) => {
+    // Not the line itself, which would keep its whole list in memory.
+    const key = digest('sha1', line, 'base64');
+    const entry = known.get(key) ?? entryFrom(parseObject(line));
+    if (entry) known.set(key, entry);
+    return entry;
+  });
   return entries?.every((entry) => entry !== null) ? entries : null;
 }
 

@@ -5,7 +5,7 @@ import { groupBy } from '../../../shared/collections';
 import { AppError } from '../../../shared/errors';
 import { fileError } from '../files/errors';
 import { tryLock } from '../files/lock';
-import { isGone } from '../files/read';
+import { isGone, listFilesBelow } from '../files/read';
 import { makePrivateFolder, moveOver, removeIfPresent, syncFolder, writeNewFile } from '../files/write';
 import { hashId } from '../transcripts/hash';
 import { compress } from './chunks';
@@ -18,7 +18,7 @@ import { markAsVault, requireVault, type VaultLocation } from './location';
 const CHUNK_QUALITY = 1;
 const LIST_QUALITY = 5;
 const WRITES_AT_ONCE = 16;
-const ENTRIES_PER_LIST = 64;
+const ENTRIES_PER_LIST = 32;
 
 /**
  * Writes this installation's part of a vault. Chunks are on disk before a list names them, and lists before a
@@ -38,6 +38,8 @@ export class PartWriter {
   private readonly unsynced = new Set<string>();
   private failure: { error: unknown } | undefined;
   private scratchFiles = 0;
+  /** The scratch folder outlives a writer only when that was killed. */
+  private isUntidy: boolean;
 
   constructor(
     readonly location: VaultLocation,
@@ -45,6 +47,7 @@ export class PartWriter {
   ) {
     this.part = partIn(location.dir, installation);
     this.damaged = new Set(readVaultState(location.dataDir, location.dir).damaged);
+    this.isUntidy = !isGone(scratchDirOf(this.part));
     this.present = new Set(chunksIn(this.part));
   }
 
@@ -63,6 +66,9 @@ export class PartWriter {
 
   clearScratch(): void {
     try {
+      for (const file of this.isUntidy ? listFilesBelow(this.part) : [])
+        if (/^\d+\.tmp$/.test(path.basename(file))) removeIfPresent(file);
+      this.isUntidy = false;
       fs.rmSync(scratchDirOf(this.part), { recursive: true, force: true });
     } catch (error) {
       throw fileError(error, 'write', scratchDirOf(this.part));
@@ -73,7 +79,7 @@ export class PartWriter {
   async putChunk(hash: string, bytes: Buffer): Promise<void> {
     if (this.has(hash)) return;
     const file = chunkFile(this.part, hash);
-    if (!this.present.has(hash) && !this.damaged.has(file)) this.fresh.push(file);
+    if (!this.damaged.has(file) && isGone(file)) this.fresh.push(file);
     this.present.add(hash);
     if (this.damaged.has(file)) this.healing.add(file);
     await this.inBackground(async () => this.store(file, await compress(bytes, CHUNK_QUALITY)));
@@ -120,6 +126,11 @@ export class PartWriter {
     await Promise.all(this.writing);
   }
 
+  /** For files that have been removed. */
+  forgetDamageIn(files: string[]): void {
+    for (const file of files) if (this.damaged.delete(file)) this.healed++;
+  }
+
   /** Takes back the chunks that no list names, which also gives a full disk its room again. */
   async abandon(): Promise<void> {
     await Promise.all(this.writing);
@@ -157,12 +168,14 @@ export class PartWriter {
 
   private async store(file: string, bytes: Buffer): Promise<void> {
     const dir = path.dirname(file);
-    const temporary = this.scratchFile();
+    // Beside its file, which ext4 makes several times faster than thousands in one folder.
+    const temporary = path.join(dir, `${path.basename(this.scratchFile())}.tmp`);
     if (!this.unsynced.has(dir) && isGone(dir)) this.makeFolder(dir);
     try {
       await writeNewFile(temporary, [bytes]);
       await moveOver(temporary, file);
     } catch (error) {
+      this.isUntidy = true;
       throw fileError(error, 'write', this.location.dir);
     }
     this.unsynced.add(dir);

@@ -20,7 +20,7 @@ import { type HeldSessions, heldSessions } from '../../vault/sessions';
 
 export interface RestoreJob {
   location: VaultLocation;
-  /** Without its vault, which is large and which the planner reads for itself. */
+  /** The planner reads the vault for itself. */
   library: Omit<Library, 'vault'>;
   platform: Platform;
   homeDir: string;

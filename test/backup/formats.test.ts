@@ -1,0 +1,44 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { projectFolderName } from '../../electron/core/transcripts/files';
+import { api, reasons, text, turnsIn, vaultOf } from '../support/backups';
+import { inProject } from '../support/cli.mjs';
+import { Machine, PERSONAL, readJson } from '../support/machine.mjs';
+
+// The fixtures are what a release wrote, for a project in /home/dev/code/shop. Never edit one: add the next version.
+
+const fixture = (name) => inProject(`test/fixtures/v1/${name}`);
+
+async function expectWhole(machine) {
+  const cwd = machine.project();
+  const { preview } = await api(machine).restore({ folders: [{ from: '/home/dev/code/shop', to: cwd }] });
+  const project = path.join(machine.claudeDir, 'projects', projectFolderName(cwd));
+  expect(readJson(machine.file(PERSONAL, 'a'))).toMatchObject({ title: 'Renamed', cwd });
+  expect(
+    ['cli-a.jsonl', 'swept.jsonl', 'cli-a/tool-results/out.txt', 'memory/MEMORY.md'].map((name) =>
+      text(path.join(project, name)),
+    ),
+  ).toEqual([turnsIn(cwd, 'one') + turnsIn(cwd, 'two'), turnsIn(cwd, 'old'), 'output', 'memory']);
+  return preview;
+}
+
+test('a version 1 vault verifies and restores, with what pruning kept and what was deleted', async () => {
+  const machine = new Machine();
+  fs.cpSync(fixture('vault'), vaultOf(machine), { recursive: true });
+  expect(await api(machine).call('backup.verify')).toMatchObject({ backups: 1, damaged: [], problems: [] });
+  expect(reasons(await expectWhole(machine))).toEqual({ local_deleted: 'deleted' });
+});
+
+test.each([
+  ['archive.zip', undefined],
+  ['archive.zip.age', 'version one'],
+])('a version 1 %s imports and restores', async (name, passphrase) => {
+  const machine = new Machine();
+  await api(machine).call('backup.import', { file: fixture(name), passphrase });
+  await expectWhole(machine);
+  expect(readJson(path.join(machine.dataDir, 'settings.json'))).toMatchObject({
+    nicknames: { [PERSONAL]: 'Personal' },
+    stars: ['local_a'],
+  });
+});
