@@ -16,3 +16,8 @@ export function folderPair(text: string): { from: string; to: string } {
     throw new AppError('invalid_input', `"${text}" is not a pair of folders.`, 'Write it as --folder OLD=NEW.');
   return { from, to };
 }
+
+export function positiveNumber(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above zero.');
+}

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { T0 } from '../support/machine.mjs';
 
-// Seeded transcripts shaped like real ones: about 3% prose and 20% tool text, most of it stored twice, as the CLI does.
+// Seeded transcripts shaped like real ones: a little prose, and much tool text that is stored twice, as the CLI does.
 
 const COMMON =
   'the to a of and in is it that for this with on function const return if import file test error value not be we'.split(
