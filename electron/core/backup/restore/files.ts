@@ -15,10 +15,14 @@ import { firstReadable } from './transcripts';
 /** Only what reading it takes, since a plan crosses between threads. */
 export const storedFileOf = ({ part, path: name, chunks }: Version): StoredFile => ({ part, path: name, chunks });
 
+/** Spilled output can be JSON lines too, and is the user's own text. */
+const isConversation = (version: Version): boolean =>
+  version.kind === 'side_file' ? /\/subagents\/(.*\/)?agent-[^/]*\.jsonl$/.test(version.path) : isAppended(version);
+
 export const contentOf = (version: Version, repointing?: Repointing): Content => ({
   kind: 'stored',
   from: storedFileOf(version),
-  repointing: isAppended(version) ? repointing : undefined,
+  repointing: isConversation(version) ? repointing : undefined,
 });
 
 /** `name` is an allowed path, with `/`. */
