@@ -60,7 +60,7 @@ export function Exclusions(): ReactNode {
           </li>
         ))}
         <li className="card-row">
-          <span className="soft">Never put</span>
+          <span className="soft rule-lead">Never put</span>
           <select
             className="field rule-select"
             aria-label="Project to keep out"

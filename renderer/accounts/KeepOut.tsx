@@ -21,7 +21,7 @@ export function KeepOut({ project }: { project: string | null }): ReactNode {
       onClick={() => keepOut(project, destination.key)}
     >
       <Ban />
-      Never
+      <span className="clip">Never in {destination.name}</span>
     </button>
   );
 }

@@ -45,9 +45,8 @@ function RuleReview({ preview }: { preview: RulePreview }): ReactNode {
   return (
     <>
       <p className="soft rule-intro">
-        From now on every new session of {fromName} is copied to {toName} without asking, and continuing it there sends
-        it to that organisation. Unticking leaves out a session; <strong>Never</strong> keeps out a whole project for
-        good.
+        From now on every new session of {fromName} is copied to {toName} without asking. Unticking leaves out only the
+        sessions listed here; <strong>Never in {toName}</strong> keeps out a project’s future ones too.
       </p>
       {problem && <ProblemNotice banner problem={problem} />}
       <Destination value={destination}>

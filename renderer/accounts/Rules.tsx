@@ -84,7 +84,7 @@ export function Rules(): ReactNode {
           />
         ))}
         <li className="card-row">
-          <span className="soft">Copy from</span>
+          <span className="soft rule-lead">Copy from</span>
           <ProfileSelect label="Copy from" value={ends.from} onChange={(from) => setEnds({ ...ends, from })} />
           <span className="soft">to</span>
           <ProfileSelect label="Copy to" value={ends.to} onChange={(to) => setEnds({ ...ends, to })} />

@@ -60,7 +60,8 @@ export function EraseReview({
     <>
       <div className="page-body">
         <p className="soft">
-          This removes it from every profile and every backup. <strong className="bad">It cannot be undone.</strong>
+          <strong className="bad">This cannot be undone.</strong> It reaches every profile and every backup, but not
+          exported archives, other computers or Anthropic’s servers.
         </p>
         {related.length > 0 && (
           <section className="stack">

@@ -8,9 +8,9 @@ import { useLoaded } from '../app/store';
 import { VirtualList } from '../ui/VirtualList';
 
 const CHANGE_WORDS: Record<Trace['change'], string> = {
-  delete: 'Deleted',
-  edit: 'Its part removed',
-  create: 'Written',
+  delete: 'Delete',
+  edit: 'Remove its part',
+  create: 'Write',
 };
 const ROW_HEIGHT = 24;
 const ROWS_IN_VIEW = 8;

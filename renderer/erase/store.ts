@@ -3,6 +3,8 @@ import type { Erasure } from '../../shared/erase';
 import { forgetSessions } from '../chat/store';
 import { call, onEvent, useConnection } from '../host/api';
 
+const HANDLED_KEY = 'erasures';
+
 interface EraseState {
   /** The sessions that the dialog was opened for. */
   erasing: string[] | null;
@@ -18,7 +20,12 @@ export const closeErase = (): void => useErase.setState({ erasing: null });
 async function load(): Promise<void> {
   const erasures = await call('erase.list');
   useErase.setState({ erasures });
-  forgetSessions(new Set(erasures.flatMap(({ ids }) => ids)));
+  // Once each, so that a session which is imported again can have a draft.
+  const handled = localStorage.getItem(HANDLED_KEY)?.split(' ') ?? [];
+  const fresh = erasures.filter(({ id }) => !handled.includes(id));
+  if (fresh.length === 0) return;
+  forgetSessions(new Set(fresh.flatMap(({ ids }) => ids)));
+  localStorage.setItem(HANDLED_KEY, erasures.map(({ id }) => id).join(' '));
 }
 
 export function followErasures(): () => void {

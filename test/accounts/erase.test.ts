@@ -264,6 +264,47 @@ test('a session that only backups still have is erased, also from an earlier ins
   await expectSoundVault(machine);
 });
 
+test('what pruning has kept, and what a killed backup has left, is erased too', async () => {
+  const { machine } = plantedMachine();
+  const { backUp, call } = api(machine);
+  await backUp();
+  for (const name of ['cli-first', 'cli-keeper'])
+    fs.rmSync(path.join(machine.claudeDir, 'projects', '-code-shop', `${name}.jsonl`));
+  await backUp();
+  await call('backup.prune', { keep: 1 });
+  write(path.join(machine.claudeDir, 'tasks', 'cli-doomed', 'late.json'), `${SECRET} again`);
+  const isLeftOver = (file) => file.endsWith('.tmp') && fs.statSync(file).size > 0;
+  for (let killAt = 1; !filesBelow(vaultOf(machine), /chunks/).some(isLeftOver); killAt++)
+    expect((await run(machine, ['backup', 'create'], { fault: { killAt } })).signal).toBe('SIGKILL');
+  await erase(machine, ['doomed']);
+  expect([filesHolding(machine.home), filesBelow(vaultOf(machine), /\.tmp$/)]).toEqual([[], []]);
+  await expectSoundVault(machine);
+  expect((await call('search.run', { query: 'lasting', complete: true })).total).toBe(1);
+});
+
+test('on real transcripts, an erase takes one session’s files and lines and no other’s', async (context) => {
+  const samples = path.join(process.env.TRANSCRIPT_SAMPLES ?? '', 'cli-2.1');
+  context.skip(!process.env.TRANSCRIPT_SAMPLES);
+  const machine = new Machine();
+  fs.cpSync(samples, machine.claudeDir, { recursive: true });
+  await api(machine).backUp();
+  const listed = await idsListed(machine);
+  const pasted = text(path.join(machine.claudeDir, 'history.jsonl'))
+    .split('\n')
+    .find((line) => line.includes('contentHash'));
+  const { sessionId } = JSON.parse(pasted);
+  const { preview } = await erase(machine, [sessionId]);
+  expect(preview.related.map(({ shares }) => shares)).toContain('messages');
+  expect(await idsListed(machine)).toEqual(listed.filter((id) => id !== sessionId));
+  expect(
+    Object.keys(snapshot(machine.claudeDir)).filter(
+      (name) => name.includes(sessionId) || (name.endsWith('.txt') && name.includes('paste-cache')),
+    ),
+  ).toEqual([]);
+  expect(text(path.join(machine.claudeDir, 'history.jsonl'))).not.toContain(sessionId);
+  await expectSoundVault(machine);
+});
+
 test('a vault with a list that cannot be read refuses the erase before anything goes', async () => {
   const { machine } = plantedMachine();
   await api(machine).backUp();

@@ -47,6 +47,12 @@ test('an excluded session raises no count, and a copy that is already there stay
   ]);
 });
 
+test('an exclusion holds although another setting is damaged', async () => {
+  const { machine, diary } = withDiary();
+  machine.settings({ theme: 7, exclusions: [{ project: diary, profile: WORK }] });
+  expect(fates(await preview(machine))).toEqual({ 'personal:diary': 'excluded', 'personal:shop': 'copy' });
+});
+
 test('an exclusion that is saved after the review still counts', async () => {
   const { machine } = withDiary();
   const { call, applyAll } = open(machine);

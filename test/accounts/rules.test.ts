@@ -198,6 +198,20 @@ test('while the app runs, it copies by itself, and updates as soon as Desktop ha
   expect(await receipts(machine)).toHaveLength(2);
 });
 
+test('a rule that keeps failing says so, leaves no stream of receipts, and still copies new sessions', async () => {
+  const machine = withRules();
+  machine.session(PERSONAL, 'blocked');
+  // A link to nowhere is no record, and is never written over.
+  fs.symlinkSync('nowhere', machine.file(WORK, 'blocked'));
+  const { call } = open(machine, { watch: true, now: () => T0 });
+  await expect.poll(async () => (await call('rule.list'))[0].problem?.message).toContain('local_blocked.json');
+  for (const name of ['a', 'b']) {
+    machine.session(PERSONAL, name);
+    await expect.poll(() => fs.existsSync(machine.file(WORK, name))).toBe(true);
+  }
+  expect(await receipts(machine)).toHaveLength(3);
+});
+
 test('the command line adds a rule, syncs, keeps both and removes it', async () => {
   const machine = new Machine().named();
   machine.profile(WORK);

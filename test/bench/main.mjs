@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchAccounts } from './accounts.mjs';
 import { benchBackup } from './backup.mjs';
 import { benchHugeFile, benchScale } from './extremes.mjs';
 import { benchLibrary } from './library.mjs';
@@ -14,6 +15,7 @@ const PARTS = {
   transfer: benchTransfer,
   library: (report) => benchLibrary(report, values.corpus && path.resolve(values.corpus)),
   backup: (report) => benchBackup(report, values.corpus && path.resolve(values.corpus)),
+  accounts: benchAccounts,
   huge: benchHugeFile,
   scale: benchScale,
 };

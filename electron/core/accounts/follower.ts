@@ -49,9 +49,10 @@ export class RuleFollower {
 
   async look(): Promise<void> {
     const { store, activity, changes, context } = this.services;
-    // A change that the user is waiting for goes first, and may be this very one.
-    if (changes.isBusy || performance.now() < (this.seen?.restsUntil ?? 0)) return;
+    if (performance.now() < (this.seen?.restsUntil ?? 0)) return;
     const now = activity.latest ?? (await activity.check());
+    // A change that has been waiting for Desktop to quit goes first, and may be this very one.
+    if (changes.isBusy && now.desktop === 'stopped') return;
     const inputs = [await store.current(), JSON.stringify(now)];
     const isFresh = this.seen && Math.abs(context.now() - this.seen.at) < LOOK_ANYWAY_MS && this.failures.size === 0;
     if (isFresh && inputs.every((input, index) => input === this.seen?.inputs[index])) return;

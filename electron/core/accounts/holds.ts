@@ -36,7 +36,7 @@ export class Holds {
     // A reinstall wipes tombstones. An older Desktop folder or a backup may still have them.
     this.deleted = new Set([
       ...profiles.flatMap(({ key, folder }) => (key === rule.to ? [...folder.tombstones.keys()] : [])),
-      ...vault.holdings.versions.flatMap(({ kind, profile, owner }) =>
+      ...vault().holdings.versions.flatMap(({ kind, profile, owner }) =>
         kind === 'tombstone' && profile === rule.to ? owner : [],
       ),
     ]);

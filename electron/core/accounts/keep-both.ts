@@ -54,7 +54,7 @@ function groupFor({ copy, theirs }: Conflict, destination: Profile, companions: 
   };
   const keepsPlace = theirs.worktreePath !== record.worktreePath;
   const update = { kind: 'update', theirs, keepsPlace, keepsRecord: false } as const;
-  const notes: Note[] = [{ tone: 'info', text: `The version there becomes “${title}”` }];
+  const notes: Note[] = [{ tone: 'info', text: `The other is marked “as in ${destination.name}”` }];
   return {
     item: {
       ...{ id: theirs.id, title: record.title, project: record.project, lastActivity: record.lastActivity },

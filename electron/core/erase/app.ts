@@ -7,7 +7,7 @@ import { erasedDirIn } from './log';
 import { EraseService } from './service';
 
 const POLL_MS = 1000;
-const RETRY_MS = 10_000;
+const RETRY_MS = 30_000;
 
 export interface Erasing {
   handlers: HandlersFor<'erase'>;

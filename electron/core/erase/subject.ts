@@ -37,7 +37,7 @@ async function find(library: Library, sessions: SessionList, name: string): Prom
       ...{ files: files.transcripts, current: view.cliSessionId },
     }));
   } catch (error) {
-    const held = heldSessions(library.vault.holdings.versions).sessions.find(({ ids }) => ids.includes(name));
+    const held = heldSessions(library.vault().holdings.versions).sessions.find(({ ids }) => ids.includes(name));
     if (!held) throw error;
     return [{ ...nameOf(held), ids: held.ids, files: [], current: held.lead?.about?.cliSessionId ?? null }];
   }
@@ -56,7 +56,7 @@ export async function subjectOf(library: Library, sessions: SessionList, names: 
   // Backups can know it under a record that is gone from disk, and know of transcripts that it no longer names.
   const current = new Set(chosen.map((one) => one.current).filter(isPresent));
   const linked = new Set(copiesIn(library.profiles).flatMap(({ record }) => (record.cliSessionId ? record.id : [])));
-  const stored = library.vault.holdings.versions.filter(({ kind }) => kind === 'record' || kind === 'cowork_record');
+  const stored = library.vault().holdings.versions.filter(({ kind }) => kind === 'record' || kind === 'cowork_record');
   const claims = [...others];
   for (const [id, versions] of groupBy(stored, ({ owner }) => owner)) {
     const { title = null, project = null, cliSessionId = '', transcriptIds = [] } = bestRecord(versions)?.about ?? {};

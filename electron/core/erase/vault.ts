@@ -2,6 +2,7 @@ import path from 'node:path';
 import { sumOf, unique } from '../../../shared/collections';
 import type { Trace } from '../../../shared/erase';
 import { AppError } from '../../../shared/errors';
+import { listFilesBelow } from '../files/read';
 import { syncFolder } from '../files/write';
 import { DamagedChunk, storedBytes } from '../vault/chunks';
 import { CHUNK_BYTES, type Chunk, formatList, formatManifest, sha256 } from '../vault/format';
@@ -108,8 +109,9 @@ async function eraseFromPart(holdings: Holdings, writer: PartWriter, matcher: Ma
   };
   const successors = new Map<string, { hash: string | null; files: number; bytes: number }>();
   const [named, used] = [new Set<string>(), new Set<string>()];
+  const lines = new Map<string, Listed>();
   for (const hash of listsIn(part)) {
-    const before = readList(part, hash);
+    const before = readList(part, hash, lines);
     if (!before) throw new AppError('error', `${listFiles(part, hash)[0]} cannot be read.`, 'Verify the backups.');
     const after = before.flatMap(cleaned);
     for (const { chunks } of before) for (const [chunk] of chunks) named.add(chunk);
@@ -122,7 +124,9 @@ async function eraseFromPart(holdings: Holdings, writer: PartWriter, matcher: Ma
   }
   await writer.flush();
 
-  for (const { part: _part, ...manifest } of holdings.backups.filter((backup) => backup.part === part)) {
+  for (const { part: _part, ...manifest } of [...holdings.backups, ...holdings.keeps].filter(
+    (backup) => backup.part === part,
+  )) {
     if (manifest.lists.every((hash) => successors.get(hash)?.hash === hash)) continue;
     const lists = manifest.lists.flatMap((hash) => successors.get(hash) ?? []);
     const totals = { files: sumOf(lists, ({ files }) => files), bytes: sumOf(lists, ({ bytes }) => bytes) };
@@ -140,8 +144,9 @@ async function eraseFromPart(holdings: Holdings, writer: PartWriter, matcher: Ma
   for (const file of unused) removeTree(file);
   for (const dir of unique(unused.map((file) => path.dirname(file)))) await syncFolder(dir);
   const inUse = new Set([...successors.values()].map(({ hash }) => hash));
-  for (const hash of successors.keys())
-    if (!inUse.has(hash)) for (const file of listFiles(part, hash)) removeTree(file);
+  const replaced = [...successors.keys()].flatMap((hash) => (inUse.has(hash) ? [] : listFiles(part, hash)));
+  for (const file of replaced) removeTree(file);
+  writer.forgetDamageIn([...unused, ...replaced]);
   await syncFolder(listsDirOf(part));
 }
 
@@ -149,7 +154,8 @@ async function eraseFromPart(holdings: Holdings, writer: PartWriter, matcher: Ma
 export async function eraseFromVault(location: VaultLocation, matcher: Matcher): Promise<void> {
   const holdings = readWholeVault(location.dir);
   for (const part of partsIn(location.dir)) {
-    // A killed import leaves whole files there.
+    // What a killed backup or import was writing.
+    for (const file of listFilesBelow(part)) if (/^\d+\.tmp$/.test(path.basename(file))) removeTree(file);
     removeTree(scratchDirOf(part));
     const writer = new PartWriter(location, path.basename(part));
     await eraseFromPart(holdings, writer, matcher).finally(() => writer.close());

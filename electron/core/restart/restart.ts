@@ -17,7 +17,7 @@ const stillRunning = ({ platform }: Context, detail: string): AppError =>
   new AppError(
     'error',
     DID_NOT_QUIT,
-    `Answer it if it is asking something, or quit it yourself (${HOW_TO_QUIT[platform]}). Then try again.`,
+    `It may be asking a question. Answer that, or quit it yourself (${HOW_TO_QUIT[platform]}).`,
     detail,
   );
 

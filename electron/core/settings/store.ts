@@ -57,7 +57,9 @@ export function readSettings(dataDir: string): { settings: Settings; problem: Pr
           'Mend that file, or move it away to start afresh.',
           stored ? z.prettifyError(parsed.error) : 'It is unreadable, or is not a JSON object.',
         );
-  return { settings: settingsSchema.parse({ version: FORMAT_VERSION }), problem: error.problem };
+  // Trouble with another key must not let a private project through.
+  const exclusions = settingsSchema.shape.exclusions.safeParse(stored?.exclusions).data;
+  return { settings: settingsSchema.parse({ version: FORMAT_VERSION, exclusions }), problem: error.problem };
 }
 
 /** For work that the defaults would make unsafe. */
