@@ -54,7 +54,7 @@ function EraseFlow({ sessions }: { sessions: string[] }): ReactNode {
   function body(): ReactNode {
     if (stage.name === 'running') {
       const isWaiting = stage.progress !== null && stage.progress.phase !== 'writing';
-      return isWaiting ? <Running stage={stage} /> : <Loading>Erasing…</Loading>;
+      return isWaiting ? <Running stage={stage} /> : <Loading>Erasing, and rewriting the search index…</Loading>;
     }
     if (stage.name === 'done' && data) {
       return (

@@ -172,6 +172,7 @@ test('forks and claimants are offered and stay, with what they need, until they 
   const forkFile = write(path.join(machine.claudeDir, 'projects', '-elsewhere', 'fork.jsonl'), fork);
   machine.session(WORK, 'claimant', { priorCliSessionIds: ['cli-first'] });
   await api(machine).backUp();
+  expect((await problemOf(erase(machine, ['cli-first']))).code).toBe('invalid_input');
   const twin = `${machine.home}-twin`;
   fs.cpSync(machine.home, twin, { recursive: true });
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { SessionName } from '../../../shared/backup';
 import { groupBy, isPresent, unique, uniqueBy } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
 import { copiesIn, type Library } from '../library/model';
 import type { SessionList } from '../library/session-list';
 import { heldSessions } from '../vault/sessions';
@@ -31,6 +32,12 @@ type Chosen = Known & { current: string | null };
 
 /** Also one that is in no list, because only a backup has its record and nothing has its transcript. */
 async function find(library: Library, sessions: SessionList, name: string): Promise<Chosen[]> {
+  // Reading may take the newest of the sessions that share a transcript. Erasing must not guess.
+  const sharing = (await sessions.all()).filter(({ ids }) => ids.some((id) => id.toLowerCase() === name.toLowerCase()));
+  if (sharing.length > 1 && !sharing.some(({ view }) => view.id === name)) {
+    const detail = sharing.map(({ view }) => view.id).join(', ');
+    throw new AppError('invalid_input', `"${name}" belongs to several sessions.`, 'Name one by its own id.', detail);
+  }
   try {
     return (await sessions.named([name])).map(({ view, ids, files }) => ({
       ...{ ...nameOf(view), ids },
