@@ -11,13 +11,13 @@ export const Destination = createContext<{ key: string; name: string } | null>(n
 export function KeepOut({ project }: { project: string | null }): ReactNode {
   const destination = useContext(Destination);
   if (!destination || project === null) return null;
-  const label = `Never put ${folderName(project)} in ${destination.name}`;
+  const name = folderName(project);
   return (
     <button
       type="button"
       className="keep-out faint"
-      aria-label={label}
-      title={label}
+      aria-label={`Never in ${destination.name}: ${name}`}
+      title={`Save a rule that keeps ${name} out of ${destination.name}`}
       onClick={() => keepOut(project, destination.key)}
     >
       <Ban />
