@@ -15,6 +15,7 @@ import {
 import type { Outcome } from './errors';
 import type { Overview, RecordRow, SessionChanges, SessionView, WatchState } from './library';
 import { nothing, takes, text } from './method';
+import { recoverMethods } from './recover';
 import { type ResumeEvents, resumeMethods } from './resume-api';
 import { filtersSchema, type IndexState, MAX_QUERY_LENGTH, type SearchResult, type Usage } from './search';
 import { type FolderListing, type SettingsView, themeSchema } from './settings';
@@ -79,6 +80,7 @@ export const methods = {
   'history.recovered': takes(nothing).gives<ReceiptSummary[]>(),
 
   ...resumeMethods,
+  ...recoverMethods,
 
   'settings.get': takes(nothing).gives<SettingsView>(),
   'settings.setTheme': takes(z.object({ theme: themeSchema })).gives<null>(),

@@ -1,7 +1,8 @@
 import type { Problem } from './errors';
 
-export type PlanKind = 'transfer' | 'restore' | 'undo';
-export type ItemAction = 'copy' | 'update' | 'restore' | 'remove' | 'revert';
+export type PlanKind = 'transfer' | 'restore' | 'repair' | 'undo';
+/** `add` lists a terminal session in Desktop. */
+export type ItemAction = 'copy' | 'update' | 'restore' | 'repair' | 'add' | 'remove' | 'revert';
 
 export interface Note {
   tone: 'info' | 'warning';

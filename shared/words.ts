@@ -36,6 +36,12 @@ export function describeCounts(sessions: number, others: number): string {
     : `${plural(sessions, 'session')} and other files`;
 }
 
+export const CHANGE_WORDS: Record<ReceiptSummary['subject'], { noun: string; done: string }> = {
+  transfer: { noun: 'copy', done: 'Copied' },
+  restore: { noun: 'restore', done: 'Restored' },
+  repair: { noun: 'recovery', done: 'Recovered' },
+};
+
 const naming = (word: string, { name }: ReceiptSummary['profile']): string => (name ? ` ${word} ${name}` : '');
 
 /** "the copy of 3 sessions to Work", or without `what`, "the copy to Work". */
@@ -43,7 +49,7 @@ export function describeChange(
   { subject, profile }: Pick<ReceiptSummary, 'subject' | 'profile'>,
   what?: string,
 ): string {
-  return `the ${subject === 'restore' ? 'restore' : 'copy'}${what ? ` of ${what}` : ''}${naming('to', profile)}`;
+  return `the ${CHANGE_WORDS[subject].noun}${what ? ` of ${what}` : ''}${naming('to', profile)}`;
 }
 
 export function describeReceipt(receipt: ReceiptSummary): string {
@@ -51,7 +57,7 @@ export function describeReceipt(receipt: ReceiptSummary): string {
   if (counts.done === 0) return `Nothing was changed${naming('in', profile)}`;
   const what = describeCounts(counts.done - otherItems, otherItems);
   if (kind === 'undo') return `Undid ${describeChange(receipt, what)}`;
-  return `${kind === 'restore' ? 'Restored' : 'Copied'} ${what}${naming('to', profile)}`;
+  return `${CHANGE_WORDS[kind].done} ${what}${naming('to', profile)}`;
 }
 
 export function describeRecovery({ kind, counts, profile }: ReceiptSummary): string {
@@ -61,7 +67,7 @@ export function describeRecovery({ kind, counts, profile }: ReceiptSummary): str
     counts.not_started > 0 && `${plural(counts.not_started, 'session')} not started`,
     counts.failed > 0 && `${plural(counts.failed, 'session')} failed`,
   ].filter((part) => part !== false);
-  const change = { transfer: 'A copy', restore: 'A restore', undo: 'An undo' }[kind];
+  const change = kind === 'undo' ? 'An undo' : `A ${CHANGE_WORDS[kind].noun}`;
   return `${change}${naming(kind === 'undo' ? 'in' : 'to', profile)} was interrupted: ${listOf(parts)}.`;
 }
 

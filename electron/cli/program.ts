@@ -2,6 +2,7 @@ import { Command, Option } from 'commander';
 import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
 import { addBackupCommands } from './commands/backup-commands';
+import { addDoctorCommand } from './commands/doctor';
 import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
 import { list } from './commands/list';
@@ -88,6 +89,7 @@ export function createProgram(output: Output): Command {
     .option('--dry-run', 'show what would happen, and write nothing')
     .action((flags) => withSession(output, (session) => transfer(session, flags)));
 
+  addDoctorCommand(program, output);
   addResumeCommands(program, output);
 
   addBackupCommands(program, output);

@@ -9,6 +9,7 @@ import type { Emit, Handlers, HandlersFor } from './handlers';
 import { libraryHandlers } from './library/app';
 import { migrationHandlers } from './migration/app';
 import { readerHandlers } from './reader/app';
+import { recoveryHandlers } from './recovery/app';
 import { startResume } from './resume/app';
 import { searchHandlers } from './search/app';
 import { type ServiceOptions, startServices } from './services';
@@ -42,6 +43,7 @@ async function openData(context: Context, emit: Emit, options: ServiceOptions): 
     ...backups.handlers,
     ...libraryHandlers(services),
     ...migrationHandlers(services),
+    ...recoveryHandlers(services),
     ...changeHandlers(services),
     ...settingsHandlers(services),
     ...readerHandlers(services),

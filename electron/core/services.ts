@@ -23,6 +23,7 @@ export interface Services {
   activity: ActivityMonitor;
   changes: ChangeService;
   workers: Workers;
+  catalogue: Catalogue;
   sessions: SessionList;
   index: IndexService;
   /** Null for a one-off command. */
@@ -105,5 +106,5 @@ export async function startServices(
     await Promise.all([store.idle(), workers.close()]);
   }
 
-  return { context, store, activity, changes, workers, sessions, index, watcher, close };
+  return { context, store, activity, changes, workers, catalogue, sessions, index, watcher, close };
 }

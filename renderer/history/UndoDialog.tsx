@@ -2,7 +2,14 @@ import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { UndoPreview, UndoSkipReason } from '../../shared/changes';
 import { groupBy } from '../../shared/collections';
 import { folderName } from '../../shared/paths';
-import { describeChange, describeReceipt, formatCount, titleOf, UNDO_SKIP_WORDS } from '../../shared/words';
+import {
+  CHANGE_WORDS,
+  describeChange,
+  describeReceipt,
+  formatCount,
+  titleOf,
+  UNDO_SKIP_WORDS,
+} from '../../shared/words';
 import { call } from '../host/api';
 import { useQuery } from '../host/useQuery';
 import { applyReviewed, REVIEWING } from '../review/apply';
@@ -72,9 +79,7 @@ function UndoFlow({ receipt, onUndone }: { receipt: string; onUndone?(): void })
         review={preview}
         skips={skips}
         verb="taken back"
-        actionFor={(sessions) =>
-          `Undo the ${preview.receipt.subject === 'restore' ? 'restore' : 'copy'} of ${sessions}`
-        }
+        actionFor={(sessions) => `Undo the ${CHANGE_WORDS[preview.receipt.subject].noun} of ${sessions}`}
         problem={stage.problem}
         ticks={ticks}
         onTicks={setTicks}

@@ -11,6 +11,8 @@ const DONE_WORDS: Record<ItemAction, string> = {
   copy: 'Copied',
   update: 'Updated',
   restore: 'Restored',
+  repair: 'Mended',
+  add: 'Added to Desktop',
   remove: 'Removed',
   revert: 'Put back',
 };

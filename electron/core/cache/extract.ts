@@ -4,6 +4,7 @@ import { stampOf } from '../files/read';
 import { asWords, withoutLineNumbers } from '../search/words';
 import { type Block, blocksOf, isToolText, searchableText } from '../transcripts/blocks';
 import { type Bookmark, bookmarkAt, onlyGrewSince } from '../transcripts/bookmark';
+import { hasLineBefore } from '../transcripts/gaps';
 import { hashId } from '../transcripts/hash';
 import { type Line, skimLines } from '../transcripts/lines';
 import { type Source, withFileSource } from '../transcripts/source';
@@ -100,7 +101,11 @@ function extractFile({ path, from }: ExtractJob, maxBytes: number): Promise<Extr
       titleLinks: [],
     };
     let end = start;
+    const seen = new Set<unknown>();
     for (const line of skimLines(source, start)) {
+      const parent = extract.summary.hasMessages && !extract.summary.hasLooseLink && textOf(line.entry?.parentUuid);
+      if (parent && !seen.has(parent) && !hasLineBefore(source, start, parent)) extract.summary.hasLooseLink = true;
+      seen.add(line.entry?.uuid);
       addLine(extract, source, line);
       end = line.end;
       if (end - start < maxBytes || end === source.size) continue;

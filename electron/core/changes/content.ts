@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { AppError } from '../../../shared/errors';
 import { type JsonObject, parseObject } from '../../../shared/json';
 import { fileError } from '../files/errors';
@@ -7,6 +8,8 @@ import { decodeText } from '../files/text';
 import { repointed } from '../transcripts/repoint';
 import { readStored, type StoredFile, storedBytes } from '../vault/chunks';
 import type { Content } from './plan';
+
+const NEWLINE = 10;
 
 export function changedSincePlan(file: string): AppError {
   return new AppError(
@@ -55,9 +58,22 @@ function edit({ from, drop, set, keep }: Content & { kind: 'edited_json' }): Jso
   return fields;
 }
 
+async function* followedBy(chunks: AsyncIterable<Buffer>, lines: string | undefined): AsyncGenerator<Buffer> {
+  let lastByte = NEWLINE;
+  for await (const chunk of chunks) {
+    lastByte = chunk.at(-1) ?? lastByte;
+    yield chunk;
+  }
+  if (lines) yield Buffer.from(lastByte === NEWLINE ? lines : `\n${lines}`);
+}
+
 export async function* chunksOf(content: Content): AsyncGenerator<Buffer> {
-  if (content.kind === 'copy') yield* copyOf(content.from);
-  else if (content.kind === 'stored')
-    yield* content.repointing ? repointed(readStored(content.from), content.repointing) : readStored(content.from);
-  else yield Buffer.from(content.kind === 'text' ? content.text : JSON.stringify(edit(content)));
+  if (content.kind === 'copy' || content.kind === 'stored') {
+    const chunks =
+      content.kind === 'copy' ? followedBy(copyOf(content.from), content.append) : readStored(content.from);
+    yield* content.repointing ? repointed(chunks, content.repointing) : chunks;
+  } else if (content.kind === 'spliced') {
+    const [bytes, { at, length, text }] = [await buffer(copyOf(content.from)), content];
+    yield Buffer.concat([bytes.subarray(0, at), Buffer.from(text), bytes.subarray(at + length)]);
+  } else yield Buffer.from(content.kind === 'text' ? content.text : JSON.stringify(edit(content)));
 }

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { breathe } from '../files/breathe';
 import { removeIfPresent } from '../files/write';
 import { archiveStep } from './archive-merge';
 import { runBatch } from './batch';
 import type { Journal } from './journal';
 import type { Ending, Settled } from './journal-format';
+import { keptFilesOf } from './kept';
 import { settleFromDisk } from './settle';
 import { slotsOf } from './slot';
 
@@ -29,12 +31,36 @@ async function mergeArchiveIndexes(journal: Journal): Promise<void> {
 /** What was kept for a group that never got as far as the journal is a copy of a file still in its place. */
 function dropUnusedCopies(journal: Journal): void {
   for (const group of journal.intent.groups.keys()) {
-    if (!journal.staged.has(group)) for (const { kept } of slotsOf(journal, group)) removeIfPresent(kept);
+    if (!journal.staged.has(group))
+      for (const file of slotsOf(journal, group).flatMap(keptFilesOf)) removeIfPresent(file);
   }
 }
 
-function removeEmptyFolders({ intent }: Journal): void {
-  const deepestFirst = [...intent.newFolders, ...(intent.undoes?.folders ?? [])].sort((a, b) => b.length - a.length);
+/** The folders below `projects/` that a repair has moved files out of. */
+function leftFolders(journal: Journal): Set<string> {
+  const folders = new Set<string>();
+  const isInProjects = (dir: string): boolean => path.dirname(dir).split(path.sep).includes('projects');
+  for (const [group, transitions] of journal.intent.kind === 'repair' ? journal.staged : []) {
+    const moved = slotsOf(journal, group).filter(
+      (_, step) => journal.isDone(group) && transitions[step]?.after === null,
+    );
+    for (const slot of moved.filter(({ role }) => role !== 'record' && role !== 'tombstone')) {
+      for (
+        let dir = path.dirname(slot.path);
+        isInProjects(dir) && path.basename(dir) !== 'projects';
+        dir = path.dirname(dir)
+      )
+        folders.add(dir);
+    }
+  }
+  return folders;
+}
+
+function removeEmptyFolders(journal: Journal): void {
+  const { newFolders, undoes } = journal.intent;
+  const deepestFirst = [...newFolders, ...(undoes?.folders ?? []), ...leftFolders(journal)].sort(
+    (a, b) => b.length - a.length,
+  );
   for (const dir of deepestFirst) {
     try {
       fs.rmdirSync(dir);

@@ -58,7 +58,7 @@ export class Ledger {
       undoes: intent.undoes?.receipt ?? null,
       counts,
       otherItems: items.filter((item) => item.outcome === 'done' && !isSessionItem(item)).length,
-      subject: original.intent.kind === 'restore' ? 'restore' : 'transfer',
+      subject: original.intent.kind === 'undo' ? 'transfer' : original.intent.kind,
       canUndo: intent.kind !== 'undo' && journal.ending !== null && counts.done > counts.undone,
       items,
       warnings,

@@ -16,6 +16,7 @@ const target = z.object({
     'profile_file',
     'transcript',
     'side_file',
+    'other',
   ] satisfies FileRole[]),
   transcriptId: z.string().optional(),
 });
@@ -27,7 +28,7 @@ const group = z.object({
       id: z.string(),
       title: z.string().nullable(),
       project: z.string().nullable(),
-      action: z.enum(['copy', 'update', 'restore', 'remove', 'revert'] satisfies ItemAction[]),
+      action: z.enum(['copy', 'update', 'restore', 'repair', 'add', 'remove', 'revert'] satisfies ItemAction[]),
     })
     .nullable(),
   targets: z.array(target),
@@ -39,7 +40,7 @@ const group = z.object({
 const intent = z.object({
   type: z.literal('intent'),
   version: z.literal(JOURNAL_VERSION),
-  kind: z.enum(['transfer', 'restore', 'undo'] satisfies PlanKind[]),
+  kind: z.enum(['transfer', 'restore', 'repair', 'undo'] satisfies PlanKind[]),
   profile: z.object({ id: z.string(), name: z.string() }),
   startedAt: z.number(),
   groups: z.array(group),

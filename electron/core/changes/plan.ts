@@ -4,9 +4,18 @@ import type { FileRef } from '../files/read';
 import type { Repointing } from '../transcripts/repoint';
 import type { StoredFile } from '../vault/chunks';
 
+/** `length` bytes at `at` give way to `text`. */
+export interface Splice {
+  at: number;
+  length: number;
+  text: string;
+}
+
 /** Where a step's bytes come from. A plan holds references, so its size does not depend on the files'. */
 export type Content =
-  | { kind: 'copy'; from: FileRef }
+  /** `append` is whole lines, which start on a line of their own. */
+  | { kind: 'copy'; from: FileRef; repointing?: Repointing; append?: string }
+  | ({ kind: 'spliced'; from: FileRef } & Splice)
   | { kind: 'stored'; from: StoredFile; repointing?: Repointing }
   | {
       kind: 'edited_json';
@@ -16,11 +25,11 @@ export type Content =
       /** These fields are as that file has them, or absent where it lacks them. */
       keep?: { from: FileRef; fields: string[] };
     }
-  /** Only for what is merged from several files: the archive index and the prompt history. */
+  /** Only for what is small, or merged from several files: a rebuilt record, the archive index, the prompt history. */
   | { kind: 'text'; text: string };
 
 /** What a file is to Claude decides which safeguards apply to it. */
-export type FileRole = 'record' | 'tombstone' | 'archive_index' | 'profile_file' | 'transcript' | 'side_file';
+export type FileRole = 'record' | 'tombstone' | 'archive_index' | 'profile_file' | 'transcript' | 'side_file' | 'other';
 
 export interface Target {
   path: string;

@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AppError } from '../../../shared/errors';
 import { fileError } from '../files/errors';
-import { hashOf, isGone, readChunks, statOf } from '../files/read';
+import { hashOf, isGone, statOf } from '../files/read';
 import { makePrivateFolder, moveOver, moveToNewName, removeIfPresent, writeNewFile } from '../files/write';
 import { changedSincePlan, chunksOf, requireUnchanged } from './content';
 import type { Journal } from './journal';
 import type { Transition } from './journal-format';
+import { originalOf, whatToKeep } from './kept';
 import type { Step, Target } from './plan';
 
 /** One file that a change touches, with the two helper files that make the step safe. */
@@ -37,18 +38,22 @@ async function writing<T>(file: string, work: () => Promise<T> | T): Promise<T> 
   }
 }
 
+const didNotReadBack = (file: string): AppError =>
+  new AppError('error', `${file} did not read back as it was written.`, 'Check that disk, then try again.');
+
 async function requireContent(file: string, hash: string | null): Promise<void> {
-  if ((await hashOf(file)) === hash) return;
-  throw new AppError('error', `${file} did not read back as it was written.`, 'Check that disk, then try again.');
+  if ((await hashOf(file)) !== hash) throw didNotReadBack(file);
 }
 
-function keepOriginal(slot: Slot, stamp: string): Promise<string> {
+/** Gives the original's hash. */
+function keepOriginal(slot: Slot, step: Step & { stamp: string }): Promise<string> {
   return writing(slot.kept, async () => {
-    makePrivateFolder(path.dirname(slot.kept));
-    removeIfPresent(slot.kept);
-    const hash = await writeNewFile(slot.kept, chunksOf({ kind: 'copy', from: { path: slot.path, stamp } }));
-    await requireContent(slot.kept, hash);
-    return hash;
+    const { file, content } = await whatToKeep(slot, step);
+    makePrivateFolder(path.dirname(file));
+    removeIfPresent(file);
+    const hash = await writeNewFile(file, chunksOf(content));
+    await requireContent(file, hash);
+    return (content.kind === 'copy' ? hash : await hashOf(slot.path)) ?? '';
   });
 }
 
@@ -56,7 +61,7 @@ function keepOriginal(slot: Slot, stamp: string): Promise<string> {
 export async function stage(slot: Slot, step: Step): Promise<Transition> {
   if (step.kind === 'create' && !isGone(slot.path)) throw changedSincePlan(slot.path);
   const beforeMtime = step.kind === 'create' ? undefined : statOf(slot.path)?.mtimeMs;
-  const before = step.kind === 'create' ? null : await keepOriginal(slot, step.stamp);
+  const before = step.kind === 'create' ? null : await keepOriginal(slot, step);
   if (step.kind === 'set_aside') return { before, after: null, beforeMtime };
   const after = await writing(slot.path, () =>
     writeNewFile(slot.temporary, chunksOf(step.content), mtimeFor(slot, step.mtime)),
@@ -95,8 +100,9 @@ export function discardTemporary(slot: Slot, wasCreating: boolean): Promise<void
 export function revert(slot: Slot, { before, after, beforeMtime }: Transition): Promise<void> {
   return writing(slot.path, async () => {
     if (before === null) return removeIfPresent(slot.path);
-    await requireContent(slot.kept, before);
-    await writeNewFile(slot.temporary, readChunks(slot.kept), mtimeFor(slot, beforeMtime));
+    const original = await originalOf(slot, before);
+    if (!original) throw didNotReadBack(slot.kept);
+    await writeNewFile(slot.temporary, chunksOf(original), mtimeFor(slot, beforeMtime));
     await (after === null ? moveToNewName : moveOver)(slot.temporary, slot.path);
     await requireContent(slot.path, before);
   });

@@ -1,11 +1,12 @@
 import type { UndoPreview, UndoSkipReason } from '../../../shared/changes';
 import { AppError } from '../../../shared/errors';
 import { breathe } from '../files/breathe';
-import { type FileRef, hashOf, refOf } from '../files/read';
+import { hashOf, refOf } from '../files/read';
 import type { Library } from '../library/model';
 import type { Ledger } from './history';
 import type { Journal } from './journal';
 import type { Transition } from './journal-format';
+import { originalOf } from './kept';
 import type { FormerIndex, Group, Plan, Step } from './plan';
 import { type Slot, slotsOf } from './slot';
 import { Survivors } from './survivors';
@@ -27,15 +28,10 @@ function chooseJournal(ledger: Ledger, receipt: string | undefined): Journal {
     throw new AppError(
       'invalid_input',
       `${journal.paths.id} is itself an undo.`,
-      'Run the transfer or restore again to get those sessions back.',
+      'Make that change again to get those sessions back.',
     );
   }
   return journal;
-}
-
-async function keptOriginal(slot: Slot, hash: string): Promise<FileRef | null> {
-  const kept = refOf(slot.kept);
-  return kept && (await hashOf(slot.kept)) === hash ? kept : null;
 }
 
 /** The step that takes one back, null when there is nothing to take back, or what stands in the way. */
@@ -47,9 +43,9 @@ async function inverseOf(slot: Slot, { before, after, beforeMtime }: Transition)
   if (hash === before) return slot.role === 'record' ? { reason: 'already_gone', file: slot.path } : null;
   if (hash !== after) return { reason: 'changed_since', file: slot.path };
   if (before === null) return current && { ...target, kind: 'set_aside', stamp: current.stamp };
-  const kept = await keptOriginal(slot, before);
-  if (!kept) return { reason: 'original_lost', file: slot.kept };
-  const write = { content: { kind: 'copy', from: kept }, mtime: beforeMtime } as const;
+  const content = await originalOf(slot, before);
+  if (!content) return { reason: 'original_lost', file: slot.kept };
+  const write = { content, mtime: beforeMtime };
   return current
     ? { ...target, ...write, kind: 'replace', stamp: current.stamp }
     : { ...target, ...write, kind: 'create' };
@@ -133,22 +129,24 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
   const journal = chooseJournal(ledger, receipt);
   const undone = ledger.undoneIn(journal);
   const survivors = new Survivors(library);
-  // What a restore wrote is still in the vault, so taking it back never removes a last copy.
-  const isRestore = journal.intent.kind === 'restore';
-  const groups: Group[] = [];
+  const [transfers, others]: [Group[], Group[]] = [[], []];
   const skipped: Skipped[] = [];
   for (const [group, { item, archive }] of journal.intent.groups.entries()) {
     if (!item || !journal.isDone(group) || undone.has(item.id)) continue;
     const { id, title, project } = item;
+    // What a restore or a repair wrote came from something that is still there, so it is never a last copy.
+    const isTransfer = item.action === 'copy' || item.action === 'update';
     const steps = await inverseSteps(journal, group);
     const record = Array.isArray(steps) ? steps.find(({ role }) => role === 'record') : undefined;
     if (!Array.isArray(steps)) {
       skipped.push({ id, title, project, ...steps });
-    } else if (record && !isRestore && !survivors.hasOtherRecord(record.path)) {
+    } else if (record && isTransfer && !survivors.hasOtherRecord(record.path)) {
       skipped.push({ id, title, project, reason: 'last_record', file: record.path });
     } else {
       const action =
-        item.action === 'copy' || (isRestore && steps.every(({ kind }) => kind === 'set_aside')) ? 'remove' : 'revert';
+        item.action === 'copy' || (!isTransfer && steps.every(({ kind }) => kind === 'set_aside'))
+          ? 'remove'
+          : 'revert';
       const undoItem = {
         id,
         title,
@@ -158,7 +156,11 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
         notes: [],
         hazards: [],
       } satisfies Group['item'];
-      groups.push({ item: undoItem, steps, archive: archive && { ...archive, listed: !archive.listed } });
+      (isTransfer ? transfers : others).push({
+        item: undoItem,
+        steps,
+        archive: archive && { ...archive, listed: !archive.listed },
+      });
     }
     await breathe();
   }
@@ -175,9 +177,10 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
       kind: 'undo',
       profile,
       undoes,
-      groups: isRestore
-        ? withoutSessionsInUse(groups, survivors, recentRecords(), skipped)
-        : await withoutNeededTranscripts(groups, survivors, recentRecords),
+      groups: [
+        ...(await withoutNeededTranscripts(transfers, survivors, recentRecords)),
+        ...(others.length > 0 ? withoutSessionsInUse(others, survivors, recentRecords(), skipped) : []),
+      ],
     },
   };
 }

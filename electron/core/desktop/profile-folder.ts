@@ -20,6 +20,8 @@ export interface Tombstone {
 export interface ProfileFolder {
   /** By record id. */
   records: Map<string, DesktopRecord>;
+  /** Saves that Desktop has not renamed to their record's name, or not yet. */
+  unsaved: DesktopRecord[];
   /** By the deleted record's uuid or transcript id. */
   tombstones: Map<string, Tombstone>;
   archiveIndex: Set<string>;
@@ -32,6 +34,7 @@ export interface ProfileFolder {
 export function emptyProfileFolder(): ProfileFolder {
   return {
     records: new Map(),
+    unsaved: [],
     tombstones: new Map(),
     archiveIndex: new Set(),
     newestFileAt: 0,
@@ -63,7 +66,9 @@ export async function readProfileFolder(dir: string, previous?: ProfileFolder): 
   const entries = listFolder(dir, folder.problems);
   folder.listingProblem = folder.problems[0] ?? null;
   for (const { name } of entries) {
-    if (!isRecordName(name) && !name.startsWith(TOMBSTONE_PREFIX) && name !== ARCHIVE_INDEX_NAME) continue;
+    const isUnsaved = name.endsWith('.tmp') && isRecordName(name.slice(0, -'.tmp'.length));
+    if (!isRecordName(name) && !isUnsaved && !name.startsWith(TOMBSTONE_PREFIX) && name !== ARCHIVE_INDEX_NAME)
+      continue;
     const file = dir + path.sep + name;
     let stats: fs.Stats;
     try {
@@ -75,6 +80,8 @@ export async function readProfileFolder(dir: string, previous?: ProfileFolder): 
     folder.newestFileAt = Math.max(folder.newestFileAt, stats.mtimeMs);
     if (name === ARCHIVE_INDEX_NAME) {
       folder.archiveIndex = readArchiveIndex(file).ids;
+    } else if (isUnsaved) {
+      folder.unsaved.push(readRecord(name.slice(0, -'.json.tmp'.length), { path: file, stamp: stampOf(stats) }, stats));
     } else if (isRecordName(name)) {
       const id = name.slice(0, -'.json'.length);
       const stamp = stampOf(stats);

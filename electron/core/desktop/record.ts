@@ -29,7 +29,10 @@ export interface DesktopRecord {
   harnessCwd: string | null;
   project: string | null;
   branch: string | null;
+  createdAt: number | null;
   lastActivity: number;
+  /** Null where the record does not say. */
+  turns: number | null;
   cliSessionId: string | null;
   /** The current transcript and the session's earlier ones. */
   transcriptIds: string[];
@@ -41,6 +44,13 @@ export interface DesktopRecord {
   accountFields: AccountField[];
 }
 
+export const EARLIER_ID_FIELDS = [
+  'priorCliSessionIds',
+  'overflowCliSessionIds',
+  'preClearCliSessionId',
+  'unarchivedCliSessionId',
+];
+
 export const isRecordName = (name: string): boolean => name.startsWith('local_') && name.endsWith('.json');
 
 export const uuidOf = (recordId: string): string => recordId.replace(/^local_/, '');
@@ -50,7 +60,7 @@ function damaged(file: string, cause: string): Problem {
     code: 'error',
     message: `The record ${file} is damaged: ${cause}.`,
     detail: 'Claude Desktop does not list it. The conversation itself is kept in another file.',
-    remediation: 'Put back a good copy of that file from Backups, another profile or a system backup.',
+    remediation: 'The Recover screen, or "claude-sessions doctor", can mend it.',
   };
 }
 
@@ -120,6 +130,8 @@ function recordFrom(id: string, file: FileRef, mtime: number, parsed: Parsed): D
     branch: textOf(fields.branch),
     // Rounded, since setting a copy's mtime is not exact below a millisecond.
     lastActivity: timeOf(fields.lastActivityAt) ?? Math.round(mtime),
+    createdAt: timeOf(fields.createdAt),
+    turns: typeof fields.completedTurns === 'number' ? fields.completedTurns : null,
     cliSessionId,
     transcriptIds: ids.length > 1 ? unique(ids) : ids,
     isArchived: fields.isArchived === true,

@@ -28,6 +28,17 @@ export function lastSignInEvent(text: string, fallbackTime: number, place: strin
   return { kind: 'loaded', profilePath, account, org, at, mark };
 }
 
+/** The newest first. */
+export function logFilesIn(logDir: string): string[] {
+  return listFolder(logDir)
+    .flatMap(({ name }) => {
+      const match = LOG_NAME.exec(name);
+      return match ? { name, age: Number(match[1]) } : [];
+    })
+    .sort((a, b) => a.age - b.age)
+    .map(({ name }) => path.join(logDir, name));
+}
+
 interface Scan {
   inode: number;
   size: number;
@@ -42,15 +53,9 @@ export class SignInLogReader {
   private readonly scans = new Map<string, Scan>();
 
   async lastEventIn(logDir: string): Promise<SignInEvent | null> {
-    const newestFirst = listFolder(logDir)
-      .flatMap(({ name }) => {
-        const match = LOG_NAME.exec(name);
-        return match ? { name, age: Number(match[1]) } : [];
-      })
-      .sort((a, b) => a.age - b.age);
-    for (const { name } of newestFirst) {
+    for (const file of logFilesIn(logDir)) {
       // An unreadable log only means that the account is guessed instead.
-      const event = await this.scan(path.join(logDir, name)).catch(() => null);
+      const event = await this.scan(file).catch(() => null);
       if (event) return event;
     }
     return null;

@@ -42,6 +42,9 @@ export interface Library extends Places {
   /** By transcript id. One id can be in several folders. */
   transcripts: Map<string, TranscriptFile[]>;
   looseAgents: TranscriptFile[];
+  leftovers: TranscriptFile[];
+  /** The ids of transcripts that Desktop has marked as deleted. */
+  released: Set<string>;
   cowork: CoworkTask[];
   vault: BackedUp;
   /** By Claude Code folder. */

@@ -67,7 +67,8 @@ function isSameProfileFolder(
 function isSameProjectFolder(a: ProjectFolder, b: ProjectFolder): boolean {
   const isSameFile = ({ path: file, stamp }: FileRef, index: number): boolean =>
     b.files[index]?.path === file && b.files[index].stamp === stamp;
-  return a.files.length === b.files.length && a.files.every(isSameFile) && isDeepStrictEqual(a.problems, b.problems);
+  const restOf = ({ files: _, ...rest }: ProjectFolder): unknown => rest;
+  return a.files.length === b.files.length && a.files.every(isSameFile) && isDeepStrictEqual(restOf(a), restOf(b));
 }
 
 /** Reads Claude's folders into a library, doing again only the work that a change calls for. */
@@ -125,6 +126,8 @@ export class LibraryReader {
       library: {
         ...rest,
         transcripts,
+        leftovers: projects.flatMap((project) => project.leftovers),
+        released: new Set(projects.flatMap((project) => project.released)),
         cowork,
         vault: findBackedUp(holdings, transcripts, cowork),
         looseAgents: files.filter(({ isAgent }) => isAgent),

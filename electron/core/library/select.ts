@@ -30,5 +30,7 @@ export function requireProfiles(library: Library, selector: string): Profile[] {
 
 /** A prefix of the record's id, with or without `local_`, or of one of its transcripts' ids. */
 export function matchesSession(record: DesktopRecord, prefix: string): boolean {
-  return [record.id, ...record.transcriptIds].some((id) => startsWith(uuidOf(id), uuidOf(prefix)));
+  return [record.id, ...record.transcriptIds].some((id) => matchesId(id, prefix));
 }
+
+export const matchesId = (id: string, prefix: string): boolean => startsWith(uuidOf(id), uuidOf(prefix));

@@ -44,6 +44,13 @@ export class SessionList {
     return (await this.snapshot()).sessions;
   }
 
+  /** With the library that they were made from. */
+  async withLibrary(): Promise<Pick<Snapshot, 'sessions' | 'library'>> {
+    await this.catalogue.complete();
+    const { sessions, library } = await this.snapshot();
+    return { sessions, library };
+  }
+
   /** Does not wait for the whole catalogue, and sends only what differs from the list that the caller has. */
   async changesSince(token: string | undefined): Promise<SessionChanges> {
     await this.catalogue.begun();

@@ -1,8 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Context } from '../context';
 import { rememberLabels } from '../settings/labels';
 import type { IsStale } from './folder-cache';
 import type { Library } from './model';
 import { LibraryReader } from './reader';
+import { rememberSessions } from './seen';
 
 const everything: IsStale = () => true;
 
@@ -12,6 +14,7 @@ export class LibraryStore {
   private library: Library | undefined;
   private reading: Promise<unknown> = Promise.resolve();
   private waiting: { tests: IsStale[]; result: Promise<Library> } | undefined;
+  private remembering: Promise<void> = Promise.resolve();
   private first: Promise<Library> | undefined;
 
   constructor(
@@ -47,6 +50,7 @@ export class LibraryStore {
   /** Resolves once no read is under way. */
   async idle(): Promise<void> {
     await this.reading;
+    await this.remembering;
   }
 
   private async read(isStale: IsStale): Promise<Library> {
@@ -56,6 +60,11 @@ export class LibraryStore {
     this.library = library;
     if (previous) this.onChange();
     await rememberLabels(this.context.dataDir, library.labels);
+    // Not waited for here, since the list does not need it.
+    if (library.profiles.some(({ folder, onDisk }, index) => onDisk && folder !== previous?.profiles[index]?.folder))
+      this.remembering = this.remembering
+        .then(() => setImmediate())
+        .then(() => rememberSessions(this.context.dataDir, library.profiles));
     return library;
   }
 }

@@ -3,7 +3,7 @@ import type { Content } from '../changes/plan';
 import type { DesktopRecord } from '../desktop/record';
 import type { Placement, Verdict } from './rules';
 
-const WORKTREE_FIELDS = [
+export const WORKTREE_FIELDS = [
   'worktreePath',
   'worktreeName',
   'worktreeLazy',

@@ -16,23 +16,34 @@ export interface TranscriptFile extends FileRef {
   isAgent: boolean;
 }
 
+/** A former transcript that Desktop has renamed rather than removed. */
+const LEFTOVER = /^([^.]+)(?:\.jsonl)?\.(?:pre-import|desktop-deleted-|superseded-)/;
+const RELEASE_MARKER = '.desktop-released.json';
+
+export const leftoverIdOf = (name: string): string | undefined => LEFTOVER.exec(name)?.[1];
+
 export interface ProjectFolder {
   files: TranscriptFile[];
+  leftovers: TranscriptFile[];
+  /** The transcripts that Desktop has marked as deleted. */
+  released: string[];
   problems: Problem[];
 }
 
 export const projectsDirOf = (claudeCodeDir: string): string => path.join(claudeCodeDir, 'projects');
 
 export function readProjectFolder(claudeCodeDir: string, dir: string): ProjectFolder {
-  const folder: ProjectFolder = { files: [], problems: [] };
+  const folder: ProjectFolder = { files: [], leftovers: [], released: [], problems: [] };
   for (const { name } of listFolder(dir, folder.problems)) {
     const file = dir + path.sep + name;
+    if (name.endsWith(RELEASE_MARKER)) folder.released.push(name.slice(0, -RELEASE_MARKER.length));
+    const leftoverId = leftoverIdOf(name);
     // `._` files are macOS metadata, which other disks show.
-    const stats = name.endsWith(EXTENSION) && !name.startsWith('.') ? statOf(file) : null;
+    const stats = (leftoverId || name.endsWith(EXTENSION)) && !name.startsWith('.') ? statOf(file) : null;
     if (!stats?.isFile()) continue;
-    const id = name.slice(0, -EXTENSION.length);
+    const id = leftoverId ?? name.slice(0, -EXTENSION.length);
     const isAgent = name.startsWith(AGENT_PREFIX);
-    folder.files.push({
+    (leftoverId ? folder.leftovers : folder.files).push({
       id,
       path: file,
       stamp: stampOf(stats),
@@ -46,6 +57,8 @@ export function readProjectFolder(claudeCodeDir: string, dir: string): ProjectFo
 }
 
 export const sessionFolderOf = (transcript: string): string => transcript.slice(0, -EXTENSION.length);
+
+export const releaseMarkerOf = (transcript: string): string => sessionFolderOf(transcript) + RELEASE_MARKER;
 
 export const agentIdOf = (file: string): string => path.basename(file, EXTENSION).slice(AGENT_PREFIX.length);
 

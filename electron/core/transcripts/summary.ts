@@ -1,5 +1,6 @@
 import { textOf, timeOf } from '../../../shared/json';
 import { type Block, blocksOf } from './blocks';
+import { hashId } from './hash';
 import { type Line, lineStartAt, rawLines, skimLine, skimLines } from './lines';
 import type { Source } from './source';
 import { asTitle, isRealTitle } from './typed-text';
@@ -15,15 +16,22 @@ export interface Summary {
   sessionId?: string;
   /** The program that last wrote it, or Desktop if that ever did. */
   entrypoint?: string;
+  /** Something other than Desktop wrote its last line. */
+  leftDesktop?: boolean;
   customTitle?: string;
   generatedTitle?: string;
   firstPrompt?: string;
   /** The command that Claude first replied to, for a session in which nothing else was typed. */
   openingCommand?: string;
+  firstActivity?: number;
   lastActivity?: number;
+  /** A hash of its first message's id, which its forks and continuations share. */
+  firstMessage?: number;
   hasMessages?: boolean;
   hasReply?: boolean;
   hasDamage?: boolean;
+  /** Some line named a parent that was not before it. A later line may have mended that. */
+  hasLooseLink?: boolean;
 }
 
 function takeOpening(summary: Summary, blocks: Block[]): void {
@@ -42,11 +50,15 @@ export function addToSummary(summary: Summary, line: Line, blocks?: Block[]): vo
   summary.cwd ??= textOf(entry.cwd) ?? undefined;
   summary.sessionId ??= textOf(entry.sessionId) ?? undefined;
   if (summary.entrypoint !== 'claude-desktop') summary.entrypoint = textOf(entry.entrypoint) ?? summary.entrypoint;
+  if (summary.entrypoint === 'claude-desktop' && textOf(entry.entrypoint))
+    summary.leftDesktop = entry.entrypoint !== 'claude-desktop' || undefined;
   if (entry.type === 'custom-title') summary.customTitle = textOf(entry.customTitle)?.trim().slice(0, 500) || undefined;
   if (entry.type === 'ai-title')
     summary.generatedTitle = textOf(entry.aiTitle)?.trim().slice(0, 500) ?? summary.generatedTitle;
   if (entry.type !== 'user' && entry.type !== 'assistant') return;
   summary.hasMessages = true;
+  summary.firstActivity ??= timeOf(entry.timestamp) ?? undefined;
+  summary.firstMessage ??= textOf(entry.uuid) ? hashId(String(entry.uuid)) : undefined;
   summary.lastActivity = Math.max(summary.lastActivity ?? 0, timeOf(entry.timestamp) ?? 0) || undefined;
   // The CLI writes HEAD outside a repository.
   if (textOf(entry.gitBranch) && entry.gitBranch !== 'HEAD') summary.branch = String(entry.gitBranch);

@@ -6,6 +6,8 @@ import { outlineOf } from '../reader/outline';
 import { readPage } from '../reader/page';
 import { type KnownLibrary, Lookup } from '../search/lookup';
 import { type SearchRequest, search } from '../search/search';
+import { compareTranscripts } from '../transcripts/compare';
+import { gapsIn } from '../transcripts/gaps';
 import { usageOf } from '../usage/usage';
 
 // The Markdown libraries are slow to load, and only an export needs them.
@@ -21,6 +23,8 @@ export function queriesOn(cache: CacheConnection) {
     rawLine: readRawLine,
     spilled: readSpilled,
     find: findInThread,
+    gaps: gapsIn,
+    compare: ([first, second]: [string, string]) => compareTranscripts(first, second),
     setLibrary: (library: KnownLibrary) => {
       lookup = new Lookup(library);
     },

@@ -1,7 +1,7 @@
 import { type RestorePreview, type RestoreRequest, restoreRequestSchema } from '../../../../shared/backup';
-import type { Ledger } from '../../changes/history';
 import { reviewItemOf } from '../../changes/plan';
 import type { Planner } from '../../changes/service';
+import { withdrawnRecords } from '../../changes/withdrawn';
 import type { Handlers, HandlersFor } from '../../handlers';
 import type { Library } from '../../library/model';
 import { describeHazards } from '../../migration/notes';
@@ -13,22 +13,6 @@ import type { VaultLocation } from '../../vault/location';
 import type { JobRunner } from '../runner';
 import type { RestorePlan } from './planner';
 import type { RestoreJob } from './scene';
-
-/** The record files whose last change of ours was the undo of a transfer that made them. */
-function withdrawnRecords({ journals }: Ledger): Set<string> {
-  const transfers = new Set(journals.filter(({ intent }) => intent.kind === 'transfer').map(({ paths }) => paths.id));
-  const withdrawn = new Set<string>();
-  for (const journal of journals.toReversed()) {
-    const { groups, undoes } = journal.intent;
-    for (const { item, targets } of groups.filter((_, group) => journal.isDone(group))) {
-      for (const { path } of targets.filter(({ role }) => role === 'record')) {
-        if (item?.action === 'remove' && transfers.has(undoes?.receipt ?? '')) withdrawn.add(path);
-        else if (!undoes) withdrawn.delete(path);
-      }
-    }
-  }
-  return withdrawn;
-}
 
 export function restoreHandlers(
   { context, store, changes }: Services,

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { groupBy } from '../../../../shared/collections';
 import type { Step } from '../../changes/plan';
 import { refOf } from '../../files/read';
-import { sessionFolderOf, type TranscriptFile } from '../../transcripts/files';
+import { releaseMarkerOf, sessionFolderOf, type TranscriptFile } from '../../transcripts/files';
 import type { Repointing } from '../../transcripts/repoint';
 import type { Version } from '../../vault/holdings';
 import { contentOf, fileAt, stepForFile } from './files';
@@ -71,6 +71,6 @@ export async function stepsForSideFiles(scene: Scene, files: Version[], home: Ho
 
 /** With the marker in place, Claude Code's sweep would take the transcript again. */
 export function stepsForReleaseMarker({ file }: Home): Step[] {
-  const marker = refOf(`${sessionFolderOf(file)}.desktop-released.json`);
+  const marker = refOf(releaseMarkerOf(file));
   return marker ? [{ kind: 'set_aside', role: 'tombstone', ...marker }] : [];
 }

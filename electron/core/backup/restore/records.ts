@@ -4,7 +4,7 @@ import { AppError } from '../../../../shared/errors';
 import type { JsonObject } from '../../../../shared/json';
 import { movedPath } from '../../../../shared/paths';
 import type { Content, Step } from '../../changes/plan';
-import { type DesktopRecord, recordFromBytes } from '../../desktop/record';
+import { type DesktopRecord, EARLIER_ID_FIELDS, recordFromBytes } from '../../desktop/record';
 import { SESSIONS_FOLDER } from '../../desktop/roots';
 import { tombstonesFor } from '../../library/copy-index';
 import type { Profile } from '../../library/model';
@@ -18,8 +18,6 @@ import { bestRecord } from '../../vault/versions';
 import { fileAt, storedFileOf } from './files';
 import { movesOf, type Placement } from './placement';
 import type { Scene } from './scene';
-
-const EARLIER_IDS = ['priorCliSessionIds', 'overflowCliSessionIds', 'preClearCliSessionId', 'unarchivedCliSessionId'];
 
 /** A profile that should list the session, and the versions of the record that it would get. */
 export interface Listing {
@@ -165,6 +163,6 @@ export function stepsForBranchRecord(
   const isListed = scene.library.profiles.some(({ folder }) => folder.records.has(`local_${id}`));
   if (!listing?.dir || !source || isListed) return [];
   const set = { sessionId: `local_${id}`, cliSessionId: id, title, titleSource: 'user', isArchived: false };
-  const content = contentFor(scene, source, placement, { exact: false, set, drop: EARLIER_IDS });
+  const content = contentFor(scene, source, placement, { exact: false, set, drop: EARLIER_ID_FIELDS });
   return [{ kind: 'create', role: 'record', path: path.join(listing.dir, `local_${id}.json`), content }];
 }

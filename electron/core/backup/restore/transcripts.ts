@@ -98,7 +98,7 @@ export async function offerOf(
   return offer;
 }
 
-function uuidFrom(text: string): string {
+export function uuidFrom(text: string): string {
   const hex = sha256(text);
   return [hex.slice(0, 8), hex.slice(8, 12), `4${hex.slice(13, 16)}`, `8${hex.slice(17, 20)}`, hex.slice(20, 32)].join(
     '-',

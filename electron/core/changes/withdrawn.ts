@@ -1,0 +1,18 @@
+import type { Ledger } from './history';
+
+/** The record files that we put into a profile at the user's wish, and took back at their wish: it is not meant to have them. */
+export function withdrawnRecords({ journals }: Ledger): Set<string> {
+  const withdrawn = new Set<string>();
+  const placed = new Set<string>();
+  for (const journal of journals.toReversed()) {
+    const { groups, undoes } = journal.intent;
+    for (const { item, targets } of groups.filter((_, group) => journal.isDone(group))) {
+      for (const { path } of targets.filter(({ role }) => role === 'record')) {
+        if (item?.action === 'copy' || item?.action === 'add') placed.add(`${journal.paths.id} ${path}`);
+        if (!undoes) withdrawn.delete(path);
+        else if (placed.has(`${undoes.receipt} ${path}`)) withdrawn.add(path);
+      }
+    }
+  }
+  return withdrawn;
+}

@@ -1,0 +1,114 @@
+import path from 'node:path';
+import { OTHER_FILES } from '../../../shared/backup';
+import { isPresent } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
+import { type FolderPair, movedPath } from '../../../shared/paths';
+import type { Group, Step } from '../changes/plan';
+import { hashOf, isFolder, isGone, refOf } from '../files/read';
+import type { Copy } from '../library/model';
+import type { ListedSession } from '../library/session-views';
+import { WORKTREE_FIELDS } from '../migration/record-edit';
+import type { TranscriptFile } from '../transcripts/files';
+import type { Scene } from './scene';
+import {
+  copySideFiles,
+  copyTranscript,
+  editRecord,
+  leave,
+  projectDirFor,
+  refsBelow,
+  setAside,
+  transcriptAt,
+} from './steps';
+
+export interface Move {
+  cwd: FolderPair;
+  project: FolderPair;
+}
+
+function recordStep({ record }: Copy, move: Move): Step {
+  const { cwd, originCwd, worktreePath, harnessCwd } = record;
+  const moved = (old: string | null): string | null => old && movedPath(old, [move.project]);
+  if (![cwd, worktreePath].filter(isPresent).every((old) => isFolder(moved(old) ?? '')))
+    return editRecord(record, { cwd: move.cwd.to, originCwd: move.project.to }, WORKTREE_FIELDS);
+  const paths = Object.entries({ cwd, originCwd, worktreePath, harnessCwd }).map(([name, old]) => [name, moved(old)]);
+  return editRecord(record, Object.fromEntries(paths.filter(([, now]) => now)));
+}
+
+/** Moved, never copied: one id in two project folders cannot be resumed. */
+async function transcriptSteps(scene: Scene, file: TranscriptFile, move: Move): Promise<Step[]> {
+  const { id, claudeCodeDir } = file;
+  const to = { id, claudeCodeDir, dir: projectDirFor(claudeCodeDir, move.cwd.to), folders: [move.cwd, move.project] };
+  const there = refOf(transcriptAt(to)) ?? undefined;
+  if (there?.path === file.path) return copyTranscript(file, to, file);
+  const standing = there && (await scene.compare(file, there));
+  if (standing === 'diverged')
+    throw new AppError('error', 'The new folder has another version of its transcript.', 'Mend that duplicate first.');
+  return [...(standing === 'behind' ? copySideFiles(file, to) : copyTranscript(file, to, there)), ...leave(file)];
+}
+
+function looseAgentSteps(scene: Scene, { files }: ListedSession, move: Move): Step[] {
+  const agents =
+    files.looseAgents.length > 0
+      ? scene.library.looseAgents.filter((agent) => files.looseAgents.includes(agent.path))
+      : [];
+  return agents.flatMap(({ path: file, stamp, claudeCodeDir }): Step[] => {
+    const [from, target] = [
+      { path: file, stamp },
+      path.join(projectDirFor(claudeCodeDir, move.cwd.to), path.basename(file)),
+    ];
+    return isGone(target)
+      ? [
+          { kind: 'create', role: 'side_file', path: target, content: { kind: 'copy', from } },
+          setAside(from, 'side_file'),
+        ]
+      : [];
+  });
+}
+
+export async function repointSession(
+  scene: Scene,
+  session: ListedSession,
+  copies: Copy[],
+  move: Move,
+): Promise<Step[]> {
+  const steps: Step[] = [];
+  const files = session.ids.flatMap((id) => scene.library.transcripts.get(id) ?? []);
+  const isDoubled = (file: TranscriptFile): boolean =>
+    files.some((other) => other !== file && other.id === file.id && other.claudeCodeDir === file.claudeCodeDir);
+  // A second copy that is in the new folder already is dealt with as the other's destination.
+  for (const file of files.filter(
+    (one) => !isDoubled(one) || path.dirname(one.path) !== projectDirFor(one.claudeCodeDir, move.cwd.to),
+  ))
+    steps.push(...(await transcriptSteps(scene, file, move)));
+  return [...steps, ...looseAgentSteps(scene, session, move), ...copies.map((copy) => recordStep(copy, move))];
+}
+
+/** A file that the new folder has too, with other words in it, arrives beside that one. */
+export async function moveMemory({ library }: Scene, { from, to }: FolderPair): Promise<Group[]> {
+  const steps: Step[] = [];
+  for (const claudeCodeDir of library.claudeCodeDirs) {
+    const [old, fresh] = [from, to].map((dir) => path.join(projectDirFor(claudeCodeDir, dir), 'memory')) as [
+      string,
+      string,
+    ];
+    for (const file of old === fresh ? [] : refsBelow(old)) {
+      const hash = await hashOf(file.path);
+      let target = path.join(fresh, path.relative(old, file.path));
+      while (!isGone(target) && (await hashOf(target)) !== hash)
+        target = target.replace(/(\.[^./\\]*)?$/, '.before-move$1');
+      if (isGone(target))
+        steps.push({ kind: 'create', role: 'other', path: target, content: { kind: 'copy', from: file } });
+      steps.push(setAside(file, 'other'));
+    }
+  }
+  const item = {
+    id: `${OTHER_FILES}memory ${from}`,
+    title: 'Project memory',
+    project: from,
+    lastActivity: null,
+    notes: [],
+    hazards: [],
+  };
+  return steps.length > 0 ? [{ item: { ...item, action: 'repair' }, steps }] : [];
+}
