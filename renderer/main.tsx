@@ -7,10 +7,12 @@ import { App } from './app/App';
 import { followBackend } from './app/store';
 import { followBackups } from './backup/store';
 import { reloadOnRebuild } from './dev-reload';
+import { followRecovery } from './recover/store';
 
 if (import.meta.env.MODE === 'development') reloadOnRebuild();
 followBackend();
 followBackups();
+followRecovery();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

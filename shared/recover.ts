@@ -12,6 +12,8 @@ export const recoverRequestSchema = z.object({
   sessions: names,
   /** Keys of findings, as the window names them. */
   findings: names,
+  /** Only the findings of these projects, as they were recorded. */
+  projects: names,
   /** The profile for sessions of unknown origin, and for `other_profile`. */
   to: text.optional(),
   /** The same by project, which comes first. */

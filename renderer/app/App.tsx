@@ -6,6 +6,8 @@ import { ExportDialog } from '../export/ExportDialog';
 import { HistoryScreen } from '../history/HistoryScreen';
 import { UndoDialog } from '../history/UndoDialog';
 import { MigrateScreen } from '../migrate/MigrateScreen';
+import { RecoverDialog } from '../recover/RecoverDialog';
+import { RecoverScreen } from '../recover/RecoverScreen';
 import { ResumeDialogs } from '../resume/ResumeDialogs';
 import { focusSearch } from '../sessions/SearchBar';
 import { SessionsScreen } from '../sessions/SessionsScreen';
@@ -24,6 +26,7 @@ import { reloadAll, type Screen, useApp } from './store';
 const SCREENS: Record<Screen, () => ReactNode> = {
   sessions: SessionsScreen,
   migrate: MigrateScreen,
+  recover: RecoverScreen,
   backups: BackupsScreen,
   usage: UsageScreen,
   history: HistoryScreen,
@@ -58,6 +61,7 @@ export function App(): ReactNode {
       <BackupDialogs />
       <UndoDialog />
       <ExportDialog />
+      <RecoverDialog />
       <ResumeDialogs />
       <Help />
       <FolderDialog />

@@ -6,6 +6,7 @@ import {
   CircleUser,
   Folder,
   History,
+  LifeBuoy,
   type LucideIcon,
   MessagesSquare,
   Settings,
@@ -17,6 +18,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { withTilde } from '../../shared/paths';
 import { type Filters, passes } from '../../shared/search';
 import { formatCount } from '../../shared/words';
+import { useRecover } from '../recover/store';
 import { ORIGIN_WORDS } from '../sessions/FilterMenu';
 import { projectsIn } from '../sessions/projects';
 import { setFilters, useSessions } from '../sessions/store';
@@ -49,6 +51,7 @@ function Entry({ icon: Icon, label, hint, count, tone, state, onClick }: EntryPr
 export function Rail(): ReactNode {
   const { overview, sessions } = useLoaded();
   const screen = useApp((state) => state.screen);
+  const recoverable = useRecover(({ diagnosis }) => diagnosis?.count);
   const filters = useSessions((state) => state.filters);
   const projects = useMemo(() => projectsIn(sessions), [sessions]);
   const [showsAll, setShowsAll] = useState(false);
@@ -92,6 +95,7 @@ export function Rail(): ReactNode {
           count={overview.missingHere || undefined}
           {...asScreen('migrate')}
         />
+        <Entry icon={LifeBuoy} label="Recover" count={recoverable || undefined} {...asScreen('recover')} />
         <Entry icon={Archive} label="Backups" {...asScreen('backups')} />
         <Entry icon={ChartColumn} label="Usage" {...asScreen('usage')} />
         <Entry icon={History} label="History" {...asScreen('history')} />

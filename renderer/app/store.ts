@@ -8,7 +8,7 @@ import type { SettingsView } from '../../shared/settings';
 import { call, onEvent, useConnection } from '../host/api';
 import { coalesce } from '../host/coalesce';
 
-export type Screen = 'sessions' | 'migrate' | 'backups' | 'usage' | 'history' | 'settings';
+export type Screen = 'sessions' | 'migrate' | 'recover' | 'backups' | 'usage' | 'history' | 'settings';
 
 export interface Loaded {
   overview: Overview;
@@ -85,6 +85,19 @@ async function fetchSessions(): Promise<Pick<Loaded, 'sessions' | 'isComplete'>>
   return { sessions: list.sorted, isComplete };
 }
 
+/** Whichever brings the user's sessions back. Only a sidebar that is nearly empty is worth waiting for a diagnosis. */
+async function firstScreen(
+  overview: Overview,
+  { sessions, isComplete }: Pick<Loaded, 'sessions' | 'isComplete'>,
+): Promise<Screen> {
+  const listed =
+    signedInProfile(overview)?.sessions ?? overview.profiles.reduce((sum, profile) => sum + profile.sessions, 0);
+  const mayBeLost = overview.roots.length > 0 && (listed === 0 || (isComplete && listed * 2 < sessions.length));
+  const diagnosis = mayBeLost ? await call('recover.diagnose', {}).catch(() => null) : null;
+  if (diagnosis && diagnosis.count > Math.max(overview.missingHere, listed)) return 'recover';
+  return overview.missingHere > 0 ? 'migrate' : 'sessions';
+}
+
 let isOverviewStale = true;
 
 const reload = coalesce(async () => {
@@ -96,10 +109,11 @@ const reload = coalesce(async () => {
     fetchSessions(),
   ]);
   document.documentElement.dataset.theme = settings.theme;
+  const opening = useApp.getState().screen ?? (await firstScreen(overview, sessions));
   useApp.setState(({ screen }) => ({
     loaded: { overview, settings, ...sessions },
     problem: null,
-    screen: screen ?? (overview.missingHere > 0 ? 'migrate' : 'sessions'),
+    screen: screen ?? opening,
   }));
 });
 

@@ -1,7 +1,7 @@
 import type { ChatView } from '../../shared/chat';
 import type { SessionView } from '../../shared/library';
 import { call } from '../host/api';
-import { start } from '../resume/actions';
+import { isOnDisk, start } from '../resume/actions';
 import { type Amendment, configure, useResume } from '../resume/store';
 import { pastObstacles } from '../resume/ways-on';
 import { showFailure } from '../ui/toasts';
@@ -13,6 +13,7 @@ export async function send(
   text: string,
   wayOn?: Amendment,
 ): Promise<ChatView | null> {
+  if (!(await isOnDisk(session))) return null;
   const key = session?.id ?? NEW_SESSION;
   const { model, permissionMode, afterTurn, options } = draftOf(key);
   const { budgetUsd, hasSeenBilling } = useResume.getState().settings;

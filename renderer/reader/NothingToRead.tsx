@@ -13,7 +13,7 @@ const WORDS: Record<TranscriptState, [title: string, why: string]> = {
   ],
   missing: [
     'Its transcript is missing',
-    'Claude Code may have deleted it. If you have it in another folder or on another disk, add that in Settings.',
+    'Claude Code may have deleted it. Recover can look for it in a system backup or on an old disk.',
   ],
 };
 

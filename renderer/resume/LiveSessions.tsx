@@ -3,13 +3,14 @@ import { type ReactNode, useState } from 'react';
 import type { SessionView } from '../../shared/library';
 import { withTilde } from '../../shared/paths';
 import { useLoaded } from '../app/store';
+import { reveal } from '../sessions/reveal';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Notice } from '../ui/Notice';
 import { start, stop } from './actions';
 import { StateBadge } from './LiveBadge';
 import { RemoteLink } from './RemoteLink';
-import { reveal, sessionOn, useResume } from './store';
+import { sessionOn, useResume } from './store';
 import { type Live, useLive } from './useLive';
 
 function placeOf({ isHere, inDesktop, tmux, pid }: Live): string {

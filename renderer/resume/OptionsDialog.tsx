@@ -8,6 +8,7 @@ import { MODELS } from '../chat/ComposerOptions';
 import { send } from '../chat/send';
 import { editDraft, focusComposer, NEW_SESSION, useChat, useDraft } from '../chat/store';
 import { shell } from '../host/shell';
+import { reveal } from '../sessions/reveal';
 import { useSessions } from '../sessions/store';
 import { Button } from '../ui/Button';
 import { Check } from '../ui/Check';
@@ -15,7 +16,7 @@ import { Choice } from '../ui/Choice';
 import { Dialog } from '../ui/Dialog';
 import { ProblemNotice } from '../ui/Notice';
 import { start } from './actions';
-import { reveal, useResume, WAY_WORDS } from './store';
+import { useResume, WAY_WORDS } from './store';
 import { useChoices } from './useChoices';
 
 const close = (): void => useResume.setState({ options: null });

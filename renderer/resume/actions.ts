@@ -1,6 +1,7 @@
 import type { Input } from '../../shared/api';
 import type { SessionView } from '../../shared/library';
 import { describeLaunch, type Launch, type Started } from '../../shared/resume';
+import { restoreSession } from '../backup/restoring';
 import { call } from '../host/api';
 import { copyText, showDone, showFailure } from '../ui/toasts';
 import { useResume } from './store';
@@ -20,8 +21,13 @@ function failed(error: unknown): false {
   return false;
 }
 
+/** A session that only a backup has is restored first, after its review. */
+export const isOnDisk = async (session: SessionView | undefined): Promise<boolean> =>
+  session?.transcript !== 'in_backup' || restoreSession(session);
+
 /** Anywhere but in our own window. False when nothing was started. */
-export function start(session: SessionView | undefined, request: Input<'resume.start'>): Promise<boolean> {
+export async function start(session: SessionView | undefined, request: Input<'resume.start'>): Promise<boolean> {
+  if (!(await isOnDisk(session))) return false;
   return pastObstacles(session, request.way, (amendment) =>
     call('resume.start', { session: session?.id, ...request, ...amendment }),
   ).then(show, failed);

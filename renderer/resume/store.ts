@@ -2,9 +2,8 @@ import { create } from 'zustand';
 import type { Input } from '../../shared/api';
 import type { SessionView } from '../../shared/library';
 import { type Launch, type Obstacle, type ResumeSettings, resumeSettingsSchema, type Way } from '../../shared/resume';
-import { goTo, useApp } from '../app/store';
+import { useApp } from '../app/store';
 import { call, onEvent } from '../host/api';
-import { openSession, showOnly, useSessions } from '../sessions/store';
 import { showFailure } from '../ui/toasts';
 
 /** What a way on changes about a request. */
@@ -52,12 +51,6 @@ export const sessionOn = (transcriptId: string | null | undefined): SessionView 
   transcriptId
     ? useApp.getState().loaded?.sessions.find(({ cliSessionId }) => cliSessionId === transcriptId)
     : undefined;
-
-export function reveal({ id }: SessionView): void {
-  if (useSessions.getState().openId !== id) showOnly({});
-  openSession(id);
-  goTo('sessions');
-}
 
 export function followResume(): () => void {
   call('resume.settings').then((settings) => useResume.setState({ settings }), showFailure);

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react';
+import { reveal } from '../sessions/reveal';
 import { useSessions } from '../sessions/store';
-import { reveal, sessionOn, useResume } from './store';
+import { sessionOn, useResume } from './store';
 import { useLive } from './useLive';
 
 /** Tells the user once each time that a session starts to wait for them, unless they are looking at it. */

@@ -1,16 +1,19 @@
 import type { ReviewItem } from '../../shared/changes';
 import { toggled } from '../ui/sets';
 
-/** Everything starts ticked. A project that was unticked stays so for sessions that appear in it later. */
+/** A project that was ticked or unticked stays so for sessions that appear in it later. */
 export interface Ticks {
-  projectsOff: ReadonlySet<string | null>;
+  byDefault: boolean;
+  /** Those that are not as by default. */
+  projects: ReadonlySet<string | null>;
   items: ReadonlyMap<string, boolean>;
 }
 
-export const ALL_TICKED: Ticks = { projectsOff: new Set(), items: new Map() };
+export const ALL_TICKED: Ticks = { byDefault: true, projects: new Set(), items: new Map() };
+export const NONE_TICKED: Ticks = { ...ALL_TICKED, byDefault: false };
 
 export const isTicked = (ticks: Ticks, item: ReviewItem): boolean =>
-  ticks.items.get(item.id) ?? !ticks.projectsOff.has(item.project);
+  ticks.items.get(item.id) ?? ticks.byDefault !== ticks.projects.has(item.project);
 
 export function tickState(ticks: Ticks, items: ReviewItem[]): boolean | 'some' {
   const count = items.filter((item) => isTicked(ticks, item)).length;
@@ -28,7 +31,8 @@ export function withProjects(ticks: Ticks, items: ReviewItem[], ticked: boolean)
   for (const { id } of items) single.delete(id);
   const projects = [...new Set(items.map(({ project }) => project))];
   return {
+    ...ticks,
     items: single,
-    projectsOff: projects.reduce((off, project) => toggled(off, project, !ticked), ticks.projectsOff),
+    projects: projects.reduce((set, project) => toggled(set, project, ticked !== ticks.byDefault), ticks.projects),
   };
 }

@@ -13,6 +13,8 @@ const FIELD_ID = 'search';
 const COMMANDS: [name: string, run: () => void][] = [
   ['New session', openNewSession],
   ['Migrate', () => goTo('migrate')],
+  ['Recover', () => goTo('recover')],
+  ['Backups', () => goTo('backups')],
   ['Usage', () => goTo('usage')],
   ['History', () => goTo('history')],
   ['Settings', () => goTo('settings')],

@@ -6,8 +6,9 @@ import { listOf } from '../../shared/words';
 import { profileName, signedInProfile, useLoaded } from '../app/store';
 import { SessionBackupNotice } from '../backup/SessionBackupNotice';
 import { startMigration } from '../migrate/store';
+import { SessionOffers } from '../recover/SessionOffers';
 import { Button } from '../ui/Button';
-import { Notice, ProblemNotice } from '../ui/Notice';
+import { Notice } from '../ui/Notice';
 import { isDamaged } from './SessionRow';
 
 export function SessionNotices({ session }: { session: SessionView }): ReactNode {
@@ -38,10 +39,7 @@ export function SessionNotices({ session }: { session: SessionView }): ReactNode
           {listOf(unique(records.map(({ profileId }) => profileName(overview, profileId))))}.
         </Notice>
       )}
-      {session.origin === 'terminal' && session.transcript !== 'in_backup' && overview.roots.length > 0 && (
-        <p className="faint session-aside">Claude Desktop has no record of this session, so it does not list it.</p>
-      )}
-      {records.map(({ file, damage }) => damage && <ProblemNotice key={file} banner problem={damage} />)}
+      <SessionOffers session={session} />
     </>
   );
 }

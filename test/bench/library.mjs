@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Machine } from '../support/machine.mjs';
+import { Machine, PERSONAL, WORK } from '../support/machine.mjs';
 import {
   dropCache,
   hasProc,
@@ -85,6 +85,25 @@ async function benchReader(report, server, machine, files) {
   report.atMost('DOM while scrolling through it', nodes, 'nodes', 3000);
 }
 
+/** With a record for every transcript, of which one in twenty is lost. */
+async function benchDiagnosis(report, machine, files) {
+  const ids = files.map(({ file }) => path.basename(file, '.jsonl')).filter((id) => !id.startsWith('agent-'));
+  for (const [index, id] of ids.entries()) machine.record(index % 2 ? WORK : PERSONAL, id, { cliSessionId: id });
+  machine.signIn(WORK);
+  await withServer(machine, indexed);
+  for (const id of ids.filter((_, index) => index % 20 === 1)) fs.rmSync(machine.file(WORK, id));
+  const runs = await repeated(3, () =>
+    withServer(machine, async (server) => {
+      await indexed(server);
+      const diagnose = () => timed(() => server.call('recover.diagnose'));
+      return [await diagnose(), await diagnose()];
+    }),
+  );
+  report.atMost('Diagnosis, the first after a start', median(runs.map(([first]) => first)), 'ms', 1000);
+  report.figure('Diagnosis, again', median(runs.map(([, again]) => again)), 'ms');
+  fs.rmSync(machine.root, { recursive: true });
+}
+
 /** `given` is any Claude Code folder, which is only read. */
 export async function benchLibrary(report, given) {
   const dir = given ?? new Machine().claudeDir;
@@ -107,6 +126,7 @@ export async function benchLibrary(report, given) {
     await setTimeout(25_000);
     report.atMost('Idle CPU over 20 s', await idlePercent(server, 20), '%', 1);
   });
+  await benchDiagnosis(report, machine, files);
   await benchList(report, machine, false);
   if (!given) fs.rmSync(dir, { recursive: true });
 }

@@ -64,3 +64,13 @@ onPosix('version 1 launches are listed, also beside one from a later release', a
     problems: [{ remediation: expect.stringContaining('newer') }],
   });
 });
+
+onPosix('version 1 of what was seen says where a lost session belongs, and which was deleted', async () => {
+  const machine = installed('v1');
+  for (const id of ['cli-lost', 'cli-binned']) machine.transcript(id);
+  const { groups } = await open(machine).call('recover.diagnose', { only: ['missing_record', 'deleted'] });
+  expect(groups.flatMap(({ findings }) => findings)).toMatchObject([
+    { kind: 'missing_record', id: 'local_lost', profileId: expect.stringContaining('cccc3333/org-client') },
+    { kind: 'deleted', id: 'local_binned' },
+  ]);
+});

@@ -58,7 +58,7 @@ export const TERMINAL_SESSIONS: { project: string; hoursAgo: number; script: Scr
   },
   {
     project: 'notes',
-    hoursAgo: 360,
+    hoursAgo: 640,
     script: exchange(
       'List every café I have noted down, by city.',
       'grep -rhi "café" . | wc -l',

@@ -13,10 +13,18 @@ export interface SampleSession {
   script: Script;
   worktree?: { name: string; removed: boolean };
   fields?: JsonObject;
-  state?: 'archived' | 'deleted_in_acme' | 'transcript_swept' | 'zeroed' | 'cleared_apart';
+  state?:
+    | 'archived'
+    | 'deleted_in_acme'
+    | 'transcript_swept'
+    | 'zeroed'
+    | 'cleared_apart'
+    | 'unlisted'
+    | 'unlinked'
+    | 'line_lost';
 }
 
-/** Its folder is not made, as if it had been moved. */
+/** Its folder is made somewhere else, as if it had been moved. */
 export const MOVED_PROJECT = 'landing-page';
 
 const CONNECTED = {
@@ -271,6 +279,58 @@ export const SAMPLE_SESSIONS: SampleSession[] = [
       'npm test -- contact',
       '4 passed',
       'A hidden field and a minimum fill time stop them without a puzzle for real visitors.',
+    ),
+  },
+  {
+    title: 'Webhook retries with backoff',
+    project: 'shop-api',
+    hoursAgo: 1810,
+    in: ['acme'],
+    state: 'unlisted',
+    script: exchange(
+      'Retry failed webhooks with a growing pause, and give up after a day.',
+      'npm test -- webhooks',
+      '9 passed',
+      'Pauses now double from a minute, with jitter, and stop after 24 hours.',
+    ),
+  },
+  {
+    title: 'Dark mode for the order page',
+    project: 'storefront',
+    hoursAgo: 1900,
+    in: ['acme'],
+    state: 'unlisted',
+    script: exchange(
+      'The order page is unreadable in dark mode.',
+      'grep -rn "#fff" src/orders',
+      'src/orders/summary.css:12:  background: #fff;',
+      'One fixed colour was left. It uses the surface token now.',
+    ),
+  },
+  {
+    title: 'Alert when the disk is nearly full',
+    project: 'infra',
+    hoursAgo: 2000,
+    in: ['acme'],
+    state: 'unlinked',
+    script: exchange(
+      'Page us a day before a disk fills up, not after.',
+      'promtool check rules alerts.yml',
+      'SUCCESS: 14 rules found',
+      'The rule projects the last six hours forward by a day.',
+    ),
+  },
+  {
+    title: 'Export invoices as CSV',
+    project: 'shop-api',
+    hoursAgo: 2100,
+    in: ['acme'],
+    state: 'line_lost',
+    script: exchange(
+      'Add a CSV export of invoices that Excel opens correctly.',
+      'npm test -- invoices',
+      '6 passed',
+      'It starts with a byte-order mark, and quotes any cell that could be read as a formula.',
     ),
   },
 ];

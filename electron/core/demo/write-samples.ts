@@ -49,7 +49,13 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
   const sessionId = `local_${sampleUuid(`record ${title}`)}`;
   const originCwd = path.join(places.homeDir, 'code', project);
   const cwd = worktree ? path.join(originCwd, '.claude', 'worktrees', worktree.name) : originCwd;
-  if (project !== MOVED_PROJECT) makePrivateFolder(worktree?.removed ? originCwd : cwd);
+  makePrivateFolder(
+    project === MOVED_PROJECT
+      ? path.join(places.homeDir, 'code', 'clients', project)
+      : worktree?.removed
+        ? originCwd
+        : cwd,
+  );
   const branch = worktree ? `claude/${worktree.name}` : String(session.fields?.branch ?? 'main');
   const lastActivityAt = Math.round(now - session.hoursAgo * HOUR);
   const createdAt = lastActivityAt - 4 * 60_000;
@@ -58,6 +64,8 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
     const model = project === 'notes' || project === 'infra' ? 'claude-sonnet-4-5' : undefined;
     const writer = new TranscriptWriter({ id: sampleUuid(seed), cwd, branch, model, startedAt });
     script(writer);
+    if (state === 'unlisted') writer.note({ type: 'ai-title', aiTitle: title });
+    if (state === 'line_lost') writer.lines.splice(-3, 1);
     if (state !== 'transcript_swept') saveTranscript(places.claudeCodeDir, writer);
     return writer.setup.id;
   };
@@ -73,7 +81,7 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
     };
   };
 
-  for (const [rank, name] of session.in.entries()) {
+  for (const [rank, name] of (state === 'unlisted' ? [] : session.in).entries()) {
     const record = {
       sessionId,
       cliSessionId: firstId,
@@ -88,12 +96,21 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
       branch,
       ...(worktree && { worktreePath: cwd, worktreeName: worktree.name, sourceBranch: 'main' }),
       ...(state === 'cleared_apart' && afterClear(name)),
+      ...(state === 'unlinked' && { cliSessionId: undefined, transcriptUnavailable: true }),
       ...session.fields,
     };
     const dir = profileDir(places, name);
     write(path.join(dir, `${sessionId}.json`), state === 'zeroed' ? Buffer.alloc(512) : record, record.lastActivityAt);
     if (state === 'archived')
       write(path.join(dir, ARCHIVE_INDEX_NAME), formatArchiveIndex({ ids: new Set([sessionId]), fields: {} }));
+  }
+  if (state === 'transcript_swept' && !session.fields) {
+    const prompt = {
+      display: 'What do we need to check before upgrading Postgres to 17?',
+      project: cwd,
+      sessionId: firstId,
+    };
+    write(path.join(places.claudeCodeDir, 'history.jsonl'), `${JSON.stringify(prompt)}\n`);
   }
   if (state === 'deleted_in_acme') {
     for (const id of [uuidOf(sessionId), firstId])

@@ -58,7 +58,7 @@ function completed(scene: Scene, { name }: Kind, { place, ...found }: Found): Di
 }
 
 function wantedAmong(scene: Scene, findings: Diagnosed[]): Diagnosed[] {
-  const { only, sessions: names, findings: keys } = scene.request;
+  const { only, sessions: names, findings: keys, projects } = scene.request;
   const unknown = only.find((name) => !KINDS.some((kind) => kind.name === name));
   if (unknown)
     throw new AppError(
@@ -83,6 +83,7 @@ function wantedAmong(scene: Scene, findings: Diagnosed[]): Diagnosed[] {
   return findings.filter(
     (one) =>
       (only.length === 0 || only.includes(one.kind)) &&
+      (projects.length === 0 || projects.includes(one.project ?? '')) &&
       (wanted.size === 0 || wanted.has(one.key)) &&
       (names.length === 0 || names.some((name) => idsOf(one).some((id) => matchesId(id, name)))),
   );

@@ -11,12 +11,10 @@ export interface RecoveryPlan extends Pick<RecoverPreview, 'skipped' | 'findings
 }
 
 /** Why it is not carried out, or null. */
-function whyItWaits({ request }: Scene, { kind, mode, id }: Diagnosed, guesses: number): string | null {
+function whyItWaits({ request }: Scene, { kind, mode, id }: Diagnosed, isAlone: boolean): string | null {
   const isAskedFor = request.only.includes(kind) || request.findings.length > 0;
   if (mode === 'guess')
-    return id in request.links || (isAskedFor && guesses === 1)
-      ? null
-      : 'It is a guess, and each is confirmed by itself.';
+    return id in request.links || (isAskedFor && isAlone) ? null : 'It is a guess, and each is confirmed by itself.';
   return mode === 'request' && !isAskedFor ? 'It is done only when asked for.' : null;
 }
 
@@ -43,12 +41,11 @@ export async function planRecovery(scene: Scene, findings: Diagnosed[]): Promise
   const groups = new Map<string, Group>();
   const skipped: RecoveryPlan['skipped'] = [];
   const claims = new Claims();
-  const guesses = findings.filter(({ mode }) => mode === 'guess').length;
   for (const finding of findings) {
     await breathe();
     const skip = (reason: RecoveryPlan['skipped'][number]['reason'], detail: string): void =>
       void skipped.push({ finding: withoutPlan(finding), reason, detail });
-    const waits = whyItWaits(scene, finding, guesses);
+    const waits = whyItWaits(scene, finding, findings.length === 1);
     if (waits !== null || !finding.plan) {
       skip('waits', waits ?? finding.remedy);
       continue;

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { restoreRequestSchema } from '../../../shared/backup';
 import { AppError, type Problem } from '../../../shared/errors';
 import type { Activity } from '../../../shared/live';
@@ -5,7 +6,7 @@ import type { RecoverRequest } from '../../../shared/recover';
 import { Scene as BackupScene } from '../backup/restore/scene';
 import type { FileSummary } from '../cache/summaries';
 import type { Context } from '../context';
-import type { FileRef } from '../files/read';
+import { type FileRef, listFilesBelow } from '../files/read';
 import { type Copy, copiesIn, type Library, type Profile } from '../library/model';
 import { readSeen, type Seen } from '../library/seen';
 import type { ListedSession } from '../library/session-views';
@@ -31,6 +32,11 @@ export interface Sight {
 export const namedIn = oncePer(
   ({ folder }: Profile) => new Set([...folder.records.values()].flatMap(({ transcriptIds }) => transcriptIds)),
 );
+
+const stagedIn = oncePer(({ dir }: Profile) => listFilesBelow(path.join(dir, 'imported-staging')));
+
+/** An import keeps its transcript in the profile until the session is first opened. */
+export const isStaged = (profile: Profile, id: string): boolean => stagedIn(profile).some((file) => file.includes(id));
 
 /** What every detector looks at. They run in order, and each marks what it has explained, so that one fault is one finding. */
 export class Scene {

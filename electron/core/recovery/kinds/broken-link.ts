@@ -2,7 +2,7 @@ import { uuidOf } from '../../desktop/record';
 import type { Copy } from '../../library/model';
 import { aboutCopy, counted, type Found, type Kind } from '../kind';
 import { guessTranscripts } from '../orphans';
-import { namedIn, type Scene } from '../scene';
+import { isStaged, namedIn, type Scene } from '../scene';
 import { sparesOf } from '../spares';
 import { editRecord, UNAVAILABLE } from '../steps';
 import { OWN_MEMORY, tracesIn } from '../traces';
@@ -17,7 +17,7 @@ async function findLink(scene: Scene, copy: Copy): Promise<Found | null> {
     !namedIn(profile).has(one);
   // After `/clear` it has no transcript yet, and its earlier ones are not the answer.
   const isCleared = !cliSessionId && transcriptIds.length > 0 && !record.transcriptUnavailable;
-  if (isCleared || record.turns === 0) return null;
+  if (isCleared || record.turns === 0 || (cliSessionId && isStaged(profile, cliSessionId))) return null;
   if (cliSessionId && sparesOf(scene, cliSessionId, profile.root.claudeCodeDir).length > 0) return null;
 
   const traces = [

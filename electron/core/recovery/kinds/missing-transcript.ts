@@ -3,15 +3,14 @@ import path from 'node:path';
 import { groupBy, maxBy } from '../../../../shared/collections';
 import { textOf } from '../../../../shared/json';
 import { projectOf } from '../../../../shared/paths';
-import { listFilesBelow, refOf } from '../../files/read';
-import type { Copy, Profile } from '../../library/model';
+import { refOf } from '../../files/read';
+import type { Copy } from '../../library/model';
 import { promptsIn } from '../../transcripts/prompt-history';
 import { withFileSource } from '../../transcripts/source';
 import { glanceAt } from '../../transcripts/summary';
 import { aboutCopy, counted, type Found, type Kind } from '../kind';
-import { oncePer } from '../memo';
 import { deletedIn } from '../orphans';
-import type { Scene } from '../scene';
+import { isStaged, type Scene } from '../scene';
 import { bringTranscripts, sparesOf } from '../spares';
 import { editRecord, UNAVAILABLE, withoutReleaseMarker } from '../steps';
 
@@ -34,17 +33,10 @@ async function survivingPrompts({ memo }: Scene, claudeCodeDir: string, ids: str
   return ids.flatMap((id) => bySession?.get(id) ?? []);
 }
 
-/** An import keeps its transcript there until the session is first opened. */
-const stagedIn = oncePer(({ dir }: Profile) => listFilesBelow(path.join(dir, 'imported-staging')));
-
 function isMissing(scene: Scene, { profile, record }: Copy): boolean {
   const { cliSessionId, turns, transcriptUnavailable } = record;
   if (!cliSessionId) return transcriptUnavailable;
-  return (
-    turns !== 0 &&
-    !scene.transcriptFor(profile, cliSessionId) &&
-    !stagedIn(profile).some((file) => file.includes(cliSessionId))
-  );
+  return turns !== 0 && !scene.transcriptFor(profile, cliSessionId) && !isStaged(profile, cliSessionId);
 }
 
 async function* forRecords(scene: Scene): AsyncGenerator<Found> {
