@@ -10,14 +10,14 @@ export const wholeNumber =
     throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
   };
 
-export function positiveNumber(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError('Give a number above zero.');
-}
-
 export function folderPair(text: string): { from: string; to: string } {
   const [, from, to] = /^(.+?)=(.+)$/s.exec(text) ?? [];
   if (!from || !to)
     throw new AppError('invalid_input', `"${text}" is not a pair of folders.`, 'Write it as --folder OLD=NEW.');
   return { from, to };
+}
+
+export function positiveNumber(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give a number above zero.');
 }

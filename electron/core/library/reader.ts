@@ -12,9 +12,9 @@ import { breathe } from '../files/breathe';
 import { type FileRef, isGone, listSubfolders, realPathOf } from '../files/read';
 import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
-import { loadHoldings } from '../vault/holdings';
+import { currentHoldings, signatureOf } from '../vault/holdings';
 import { vaultLocation } from '../vault/location';
-import { findBackedUp } from './backed-up';
+import { type BackedUp, findBackedUp } from './backed-up';
 import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
 import { readRetention } from './expiry';
@@ -106,15 +106,16 @@ export class LibraryReader {
       stars: settings.stars,
       exclusions: settings.exclusions ?? [],
       retention: Object.fromEntries(places.claudeCodeDirs.map((dir) => [dir, readRetention(dir)])),
+      vaultDir: vaultLocation(this.context.dataDir, settings.backup?.folder).dir,
     };
-    const holdings = await loadHoldings(vaultLocation(this.context.dataDir, settings.backup?.folder).dir);
 
-    const outline = JSON.stringify([settings, rest], (key, value) => (key === 'folder' ? undefined : value));
+    const outline = JSON.stringify([settings, rest, signatureOf(rest.vaultDir)], (key, value) =>
+      key === 'folder' ? undefined : value,
+    );
     const changes = [
       this.profileFolders.finishPass(),
       this.projectFolders.finishPass(),
       this.coworkFolders.finishPass(),
-      holdings !== this.last?.library.vault.holdings,
     ];
     if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
     const files = projects.flatMap((project) => project.files);
@@ -122,6 +123,7 @@ export class LibraryReader {
       files.filter(({ isAgent }) => !isAgent),
       ({ id }) => id,
     );
+    let backedUp: BackedUp | undefined;
     this.last = {
       library: {
         ...rest,
@@ -129,7 +131,10 @@ export class LibraryReader {
         leftovers: projects.flatMap((project) => project.leftovers),
         released: new Set(projects.flatMap((project) => project.released)),
         cowork,
-        vault: findBackedUp(holdings, transcripts, cowork),
+        vault: () => {
+          backedUp ??= findBackedUp(currentHoldings(rest.vaultDir), transcripts, cowork);
+          return backedUp;
+        },
         looseAgents: files.filter(({ isAgent }) => isAgent),
       },
       outline,
