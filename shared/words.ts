@@ -56,6 +56,7 @@ export function describeReceipt(receipt: ReceiptSummary): string {
   const { kind, counts, otherItems, profile } = receipt;
   if (counts.done === 0) return `Nothing was changed${naming('in', profile)}`;
   const what = describeCounts(counts.done - otherItems, otherItems);
+  if (kind === 'repair' && counts.done === otherItems) return 'Changed Claude Code’s settings or a project’s memory';
   if (kind === 'undo') return `Undid ${describeChange(receipt, what)}`;
   return `${CHANGE_WORDS[kind].done} ${what}${naming('to', profile)}`;
 }

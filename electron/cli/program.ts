@@ -18,7 +18,7 @@ import { withSession } from './session';
 
 export function createProgram(output: Output): Command {
   const program = new Command('claude-sessions')
-    .description('Find, read, migrate and resume your Claude Code conversations.')
+    .description('Find, read, migrate, recover, back up and resume your Claude Code conversations.')
     .version(version)
     .option('--json', 'print JSON (the default is a table on a terminal, YAML when piped)')
     .configureHelp({ showGlobalOptions: true })

@@ -85,7 +85,7 @@ export function HistoryScreen(): ReactNode {
         ))}
         {data?.entries.length === 0 && (
           <Empty icon={History} title="No changes yet">
-            <p>When you copy sessions, the receipt appears here with a way to undo it.</p>
+            <p>When you copy, recover or restore sessions, the receipt appears here with a way to undo it.</p>
           </Empty>
         )}
         {data && data.entries.length > 0 && (

@@ -43,6 +43,8 @@ function sectionsOf({ skipped }: RecoverPreview, title: string): SkipSection[] {
   );
 }
 
+const isSetting = ({ findings }: RecoverPreview): boolean => findings.every(({ kind }) => kind === 'expiring');
+
 const writesRecords = ({ items }: RecoverPreview): boolean =>
   items.some(({ files }) => files.some(({ path }) => /local_[^\\/]*\.json$/.test(path)));
 
@@ -61,7 +63,11 @@ function Recovered({ result, preview }: { result: ApplyResult; preview: RecoverP
   return (
     <>
       <div className="page-body">
-        {receipt && <Notice tone="good">{describeReceipt(receipt)}.</Notice>}
+        {receipt && (
+          <Notice tone="good">
+            {isSetting(preview) ? 'Claude Code now keeps its transcripts longer' : describeReceipt(receipt)}.
+          </Notice>
+        )}
         {receipt && writesRecords(preview) && (
           <Notice tone={desktop === 'stopped' ? 'info' : 'warn'}>
             {stepAfterTransfer(desktop, overview.platform, elsewhere ? profileName(overview, elsewhere) : null)}
@@ -108,7 +114,6 @@ function RecoverFlow({ title, request: first, startsUnticked }: Reviewing): Reac
     if (preview.findings.length === 0)
       return <p className="page-body soft">There is nothing to do here now. A running session is left alone.</p>;
     const restart = `Claude Desktop is running. This is safe now; afterwards quit it (${HOW_TO_QUIT[platform]}) and reopen it to see the sessions.`;
-    const isSetting = preview.findings.every(({ kind }) => kind === 'expiring');
     return (
       <>
         <Choices
@@ -119,8 +124,8 @@ function RecoverFlow({ title, request: first, startsUnticked }: Reviewing): Reac
         <ReviewPanel
           review={preview}
           skips={skips}
-          verb={isSetting ? 'changed' : 'recovered'}
-          actionFor={(what) => (isSetting ? 'Change the setting' : `Recover ${what}`)}
+          verb={isSetting(preview) ? 'changed' : 'recovered'}
+          actionFor={(what) => (isSetting(preview) ? 'Change the setting' : `Recover ${what}`)}
           whileDesktopRuns={writesRecords(preview) ? restart : undefined}
           problem={stage.problem}
           isBlocked={data.request !== request}

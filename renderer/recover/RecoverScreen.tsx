@@ -65,12 +65,14 @@ export function RecoverScreen(): ReactNode {
             <h1>{headlineOf(diagnosis)}</h1>
             <p className="soft">{checkedWords(diagnosis)}</p>
           </div>
-          <Button icon={FolderSearch} onClick={chooseFolderToSearch}>
-            Look in a folder…
-          </Button>
-          <Button icon={ClipboardCopy} onClick={copyDiagnostics}>
-            Copy diagnostics
-          </Button>
+          <div className="row">
+            <Button icon={FolderSearch} onClick={chooseFolderToSearch}>
+              Look in a folder…
+            </Button>
+            <Button icon={ClipboardCopy} onClick={copyDiagnostics}>
+              Copy diagnostics
+            </Button>
+          </div>
         </div>
       </div>
       <div className="page-body">

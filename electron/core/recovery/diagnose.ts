@@ -134,7 +134,7 @@ export function diagnosisOf({ library, problems, services }: Scene, all: Diagnos
     checked: {
       profiles: library.profiles.filter(({ onDisk }) => onDisk).length,
       transcripts: library.transcripts.size,
-      backups: library.vault.holdings.backups.length,
+      backups: library.vault().holdings.backups.length,
     },
     problems,
   };

@@ -79,7 +79,7 @@ export class Scene {
       destination: null,
       names: {},
     };
-    const isEmpty = unusable || library.vault.holdings.versions.length === 0;
+    const isEmpty = unusable || library.vault().holdings.versions.length === 0;
     this.backups = isEmpty ? null : new BackupScene({ ...job, request: restoreRequestSchema.parse({}) });
   }
 

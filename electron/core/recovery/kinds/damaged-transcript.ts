@@ -21,7 +21,7 @@ export const damagedTranscript: Kind = {
         .get(`gaps ${from.path} ${from.stamp}`, () => scene.services.workers.query('gaps', from.path))
         .catch(() => []);
       if (!gaps[0]) continue;
-      const cause = `A resume would forget the ${plural(gaps[0].forgotten, 'message')} before a lost line.`;
+      const cause = `One of its lines is lost, so a resume would forget ${plural(gaps[0].forgotten, 'earlier message')}.`;
       const about = { ...aboutSession(session), place: file.path, cause, mode: 'automatic' } as const;
       const [spare] = sparesOf(scene, file.id, file.claudeCodeDir);
       if (spare && (await scene.compare(spare.file, file).catch(() => null)) === 'ahead') {
