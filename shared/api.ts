@@ -36,6 +36,8 @@ export const methods = {
   'library.records': takes(z.object({ profile: text.optional() })).gives<RecordRow[]>(),
   /** Fails with `not_found` when there is no Desktop data at all. */
   'library.profiles': takes(nothing).gives<Overview>(),
+  /** Notes which profile has which session. The app does so by itself. */
+  'library.remember': takes(nothing).gives<null>(),
   'library.watchState': takes(nothing).gives<WatchState>(),
 
   'conversation.page': takes(

@@ -39,6 +39,7 @@ export async function withSession(output: Output, command: (session: Session) =>
   });
   try {
     await command({ call, output });
+    if (!process.argv.includes('--dry-run')) await call('library.remember');
     // Only after success, so that a failure's stderr is its one envelope. `history` shows these as well.
     for (const receipt of await call('history.recovered'))
       output.notice(`${describeRecovery(receipt)} Receipt ${receipt.id}.`);

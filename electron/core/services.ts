@@ -15,6 +15,7 @@ import { Workers } from './workers/workers';
 
 const ACTIVITY_POLL_MS = 2500;
 const HISTORY_POLL_MS = 1000;
+const REMEMBER_MS = 5000;
 
 /** The long-lived parts that the handlers share, for one set of data. */
 export interface Services {
@@ -96,6 +97,7 @@ export async function startServices(
   const loops = watch
     ? [
         repeat(ACTIVITY_POLL_MS, stopped.signal, () => activity.check()),
+        repeat(REMEMBER_MS, stopped.signal, () => store.remember()),
         repeat(HISTORY_POLL_MS, stopped.signal, historyPoll(context.dataDir, emit)),
       ]
     : [];
@@ -103,6 +105,7 @@ export async function startServices(
   async function close(): Promise<void> {
     stopped.abort();
     await Promise.all([changes.close(), watcher?.close(), index.close(), ...loops]);
+    if (watch) await store.remember();
     await Promise.all([store.idle(), workers.close()]);
   }
 

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Context } from '../context';
 import { rememberLabels } from '../settings/labels';
 import type { IsStale } from './folder-cache';
@@ -14,6 +13,7 @@ export class LibraryStore {
   private library: Library | undefined;
   private reading: Promise<unknown> = Promise.resolve();
   private waiting: { tests: IsStale[]; result: Promise<Library> } | undefined;
+  private readonly remembered = new WeakSet<object>();
   private remembering: Promise<void> = Promise.resolve();
   private first: Promise<Library> | undefined;
 
@@ -47,6 +47,15 @@ export class LibraryStore {
     return result;
   }
 
+  /** Notes which profile has which session, for after a reinstall. It costs nothing while no profile has changed. */
+  remember(): Promise<void> {
+    const profiles = this.library?.profiles.filter(({ onDisk }) => onDisk) ?? [];
+    if (profiles.every(({ folder }) => this.remembered.has(folder))) return this.remembering;
+    for (const { folder } of profiles) this.remembered.add(folder);
+    this.remembering = this.remembering.then(() => rememberSessions(this.context.dataDir, profiles));
+    return this.remembering;
+  }
+
   /** Resolves once no read is under way. */
   async idle(): Promise<void> {
     await this.reading;
@@ -60,11 +69,6 @@ export class LibraryStore {
     this.library = library;
     if (previous) this.onChange();
     await rememberLabels(this.context.dataDir, library.labels);
-    // Not waited for here, since the list does not need it.
-    if (library.profiles.some(({ folder, onDisk }, index) => onDisk && folder !== previous?.profiles[index]?.folder))
-      this.remembering = this.remembering
-        .then(() => setImmediate())
-        .then(() => rememberSessions(this.context.dataDir, library.profiles));
     return library;
   }
 }

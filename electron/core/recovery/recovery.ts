@@ -87,6 +87,7 @@ export class Recovery {
       to: this.folderAt(to),
     }));
     const { roots, claudeCodeDirs } = await store.current();
+    await store.remember();
     const own = [...roots.map(({ dir }) => dir), ...claudeCodeDirs, context.dataDir];
     const sight = {
       finds: typed.lookIn === undefined ? noFinds() : await this.findsIn(typed.lookIn, own),
