@@ -17,6 +17,7 @@ import { type EraseEvents, eraseMethods } from './erase';
 import type { Outcome } from './errors';
 import type { Overview, RecordRow, SessionChanges, SessionView, WatchState } from './library';
 import { nothing, takes, text } from './method';
+import { recoverMethods } from './recover';
 import { type ResumeEvents, resumeMethods } from './resume-api';
 import { filtersSchema, type IndexState, MAX_QUERY_LENGTH, type SearchResult, type Usage } from './search';
 import { type FolderListing, type SettingsView, themeSchema } from './settings';
@@ -37,6 +38,8 @@ export const methods = {
   'library.records': takes(z.object({ profile: text.optional() })).gives<RecordRow[]>(),
   /** Fails with `not_found` when there is no Desktop data at all. */
   'library.profiles': takes(nothing).gives<Overview>(),
+  /** Notes which profile has which session. The app does so by itself. */
+  'library.remember': takes(nothing).gives<null>(),
   'library.watchState': takes(nothing).gives<WatchState>(),
 
   'conversation.page': takes(
@@ -81,6 +84,7 @@ export const methods = {
   'history.recovered': takes(nothing).gives<ReceiptSummary[]>(),
 
   ...resumeMethods,
+  ...recoverMethods,
 
   ...accountMethods,
   ...eraseMethods,

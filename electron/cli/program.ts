@@ -3,6 +3,7 @@ import manual from '../../docs/cli.md?raw';
 import { version } from '../../package.json';
 import { addAccountCommands } from './commands/account-commands';
 import { addBackupCommands } from './commands/backup-commands';
+import { addDoctorCommand } from './commands/doctor';
 import { addEraseCommand } from './commands/erase';
 import { exportSessions, show } from './commands/export';
 import { history } from './commands/history';
@@ -19,7 +20,7 @@ import { withSession } from './session';
 
 export function createProgram(output: Output): Command {
   const program = new Command('claude-sessions')
-    .description('Find, read, migrate and resume your Claude Code conversations.')
+    .description('Find, read, migrate, recover, back up and resume your Claude Code conversations.')
     .version(version)
     .option('--json', 'print JSON (the default is a table on a terminal, YAML when piped)')
     .configureHelp({ showGlobalOptions: true })
@@ -90,6 +91,7 @@ export function createProgram(output: Output): Command {
     .option('--dry-run', 'show what would happen, and write nothing')
     .action((flags) => withSession(output, (session) => transfer(session, flags)));
 
+  addDoctorCommand(program, output);
   addResumeCommands(program, output);
 
   addBackupCommands(program, output);

@@ -67,7 +67,7 @@ export class Ledger {
       rule: intent.rule,
       counts,
       otherItems: items.filter((item) => item.outcome === 'done' && !isSessionItem(item)).length,
-      subject: original.intent.kind === 'restore' ? 'restore' : 'transfer',
+      subject: original.intent.kind === 'undo' ? 'transfer' : original.intent.kind,
       canUndo: intent.kind !== 'undo' && journal.ending !== null && hasUndoable,
       items,
       warnings,

@@ -3,6 +3,7 @@ import { rememberLabels } from '../settings/labels';
 import type { IsStale } from './folder-cache';
 import type { Library } from './model';
 import { LibraryReader } from './reader';
+import { rememberSessions } from './seen';
 
 const everything: IsStale = () => true;
 
@@ -12,6 +13,8 @@ export class LibraryStore {
   private library: Library | undefined;
   private reading: Promise<unknown> = Promise.resolve();
   private waiting: { tests: IsStale[]; result: Promise<Library> } | undefined;
+  private readonly remembered = new WeakSet<object>();
+  private remembering: Promise<void> = Promise.resolve();
   private first: Promise<Library> | undefined;
 
   constructor(
@@ -44,9 +47,19 @@ export class LibraryStore {
     return result;
   }
 
+  /** Notes which profile has which session, for after a reinstall. It costs nothing while no profile has changed. */
+  remember(): Promise<void> {
+    const profiles = this.library?.profiles.filter(({ onDisk }) => onDisk) ?? [];
+    if (profiles.every(({ folder }) => this.remembered.has(folder))) return this.remembering;
+    for (const { folder } of profiles) this.remembered.add(folder);
+    this.remembering = this.remembering.then(() => rememberSessions(this.context.dataDir, profiles));
+    return this.remembering;
+  }
+
   /** Resolves once no read is under way. */
   async idle(): Promise<void> {
     await this.reading;
+    await this.remembering;
   }
 
   private async read(isStale: IsStale): Promise<Library> {
