@@ -58,9 +58,9 @@ test('after an erase the planted text is in no file, every other session is inta
   expect((await runJson(machine, ['erase', 'doomed', '--yes'])).json.receipt).toMatch(/^erase-/);
   expect(filesHolding(machine.home)).toEqual([]);
 
-  // Outside the vault and the index, exactly the previewed files have changed.
+  // Outside the vault, the index and our lists of ids, exactly the previewed files have changed.
   const after = snapshot(machine.home);
-  const isCompared = (name) => !/own-data.(vault|cache|erased|locks|settings)/.test(name);
+  const isCompared = (name) => !/own-data.(vault|cache|erased|locks|settings|seen)/.test(name);
   const changed = [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(
     (name) => before[name] !== after[name] && ![before[name], after[name]].includes('not a file'),
   );
@@ -313,6 +313,19 @@ test('a vault with a list that cannot be read refuses the erase before anything 
   const before = machine.snapshot();
   expect((await problemOf(erase(machine, ['doomed']))).message).toMatch(/cannot be erased from the backups/);
   expect(machine.snapshot()).toEqual(before);
+});
+
+test('what a repair has kept is erased, and Recover offers nothing of the session afterwards', async () => {
+  const machine = new Machine().signIn(PERSONAL);
+  machine.session(PERSONAL, 'keeper');
+  machine.transcript('cli-a', jsonLines(said('cli-a', 'a1', SECRET)));
+  write(machine.file(PERSONAL, 'a'), `\ufeff${JSON.stringify(machine.fields('a', { title: SECRET }))}`);
+  await runJson(machine, ['doctor', '--fix']);
+  expect(filesHolding(machine.dataDir).join()).toContain('kept');
+  await erase(machine, ['local_a']);
+  expect(filesHolding(machine.home)).toEqual([]);
+  const { findings } = (await runJson(machine, ['doctor'])).json;
+  expect(findings.filter(({ id }) => id !== 'local_keeper')).toEqual([]);
 });
 
 test('a Cowork task goes with its folder', async () => {

@@ -82,6 +82,15 @@ test('deleted stays deleted: by any transcript’s tombstone, and after a reinst
   expect(namesIn(machine, WORK)).toEqual([]);
 });
 
+test('a tombstone that an earlier command saw still counts once it is wiped, with no backup', async () => {
+  const machine = withRules();
+  machine.session(PERSONAL, 'a');
+  const tombstone = machine.tombstone(WORK, 'a');
+  await runJson(machine, ['sync']);
+  fs.rmSync(tombstone);
+  expect(why((await sync(machine))[0])).toEqual({ a: 'deleted' });
+});
+
 test('a deletion in the source removes nothing in the destination', async () => {
   const machine = withRules(MIRROR);
   machine.session(PERSONAL, 'a');

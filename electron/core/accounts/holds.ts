@@ -3,6 +3,7 @@ import { uuidOf } from '../desktop/record';
 import { CopyIndex } from '../library/copy-index';
 import { isRecordKeptOut } from '../library/exclusions';
 import { type Copy, copiesIn, type Library, type Profile } from '../library/model';
+import type { Seen } from '../library/seen';
 import type { Past } from './past';
 import { isSameRule } from './profiles';
 
@@ -12,6 +13,7 @@ const NAMED_WITHIN_MS = 30_000;
 export interface Situation {
   library: Library;
   past: Past;
+  seen: Seen;
   /** All that are saved. */
   rules: RuleEnds[];
   now: number;
@@ -33,8 +35,9 @@ export class Holds {
     this.inDestination = new CopyIndex(copiesIn([destination]));
     this.everywhere = new CopyIndex(copiesIn(profiles));
     this.leftOut = new Set(rule.leftOut);
-    // A reinstall wipes tombstones. An older Desktop folder or a backup may still have them.
+    // A reinstall wipes tombstones. We remember them, and so may an older Desktop folder or a backup.
     this.deleted = new Set([
+      ...(situation.seen.deleted[rule.to] ?? []),
       ...profiles.flatMap(({ key, folder }) => (key === rule.to ? [...folder.tombstones.keys()] : [])),
       ...vault().holdings.versions.flatMap(({ kind, profile, owner }) =>
         kind === 'tombstone' && profile === rule.to ? owner : [],

@@ -5,6 +5,7 @@ import type { RecordRow } from '../../../shared/library';
 import type { Activity } from '../../../shared/live';
 import { type Group, needsDesktopQuit } from '../changes/plan';
 import { type Library, rowOf } from '../library/model';
+import { readSeen } from '../library/seen';
 import type { Services } from '../services';
 import { requireSettings } from '../settings/store';
 import { Past } from './past';
@@ -34,7 +35,9 @@ export class RuleRunner {
       const remedy = 'Rules wait, since that journal may say what you undid. Mend it, or move its folder away.';
       throw new AppError('error', unreadable.message, remedy, unreadable.detail);
     }
-    return planRule({ library, past: new Past(ledger), rules: this.saved(), now: context.now() }, rule, live);
+    const { seen, problem } = readSeen(context.dataDir);
+    if (problem) throw AppError.from(problem);
+    return planRule({ library, seen, past: new Past(ledger), rules: this.saved(), now: context.now() }, rule, live);
   }
 
   /** Writes nothing, and says what a run would. */
