@@ -1,20 +1,16 @@
 import { CircleCheck } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import type { Review } from '../../shared/changes';
-import { describeReceipt } from '../../shared/words';
 import { call } from '../host/api';
 import { useQuery } from '../host/useQuery';
-import { applyReviewed, REVIEWING } from '../review/apply';
+import { applyReviewed, cancelIfRunning, REVIEWING } from '../review/apply';
+import { Finished } from '../review/Finished';
 import { ReviewPanel } from '../review/ReviewPanel';
 import { Running } from '../review/Running';
 import type { SkipSection } from '../review/rows';
-import { Shortfalls } from '../review/Shortfalls';
 import { ALL_TICKED } from '../review/ticks';
-import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Empty, Failure, Loading } from '../ui/Empty';
-import { Notice } from '../ui/Notice';
-import { showFailure } from '../ui/toasts';
 import { closeRuleDialog, type RuleDialog, useAccounts } from './store';
 
 const NO_SKIPS: SkipSection[] = [];
@@ -32,8 +28,7 @@ export function RuleChangeDialog({ name, from, to }: RuleDialog): ReactNode {
   const [stage, setStage] = useState(REVIEWING);
 
   function close(): void {
-    // Left waiting with no dialog, it would go ahead unseen whenever Desktop quits.
-    if (stage.name === 'running') call('plan.cancel', { planId: stage.planId }).catch(showFailure);
+    cancelIfRunning(stage);
     closeRuleDialog();
   }
 
@@ -41,24 +36,7 @@ export function RuleChangeDialog({ name, from, to }: RuleDialog): ReactNode {
     if (problem) return <Failure problem={problem} />;
     if (!review) return <Loading>Comparing the profiles…</Loading>;
     if (stage.name === 'running') return <Running stage={stage} />;
-    if (stage.name === 'done') {
-      const { receipt } = stage.result;
-      return (
-        <>
-          <div className="page-body">
-            {receipt && receipt.counts.done > 0 && (
-              <Notice tone="good">{describeReceipt(receipt)}. History can undo it.</Notice>
-            )}
-            <Shortfalls result={stage.result} />
-          </div>
-          <div className="dialog-foot row">
-            <Button look="primary" autoFocus onClick={close}>
-              Done
-            </Button>
-          </div>
-        </>
-      );
-    }
+    if (stage.name === 'done') return <Finished result={stage.result} onClose={close} />;
     if (review.items.length === 0) return <Empty icon={CircleCheck} title="Nothing is left to do" />;
     return (
       <>

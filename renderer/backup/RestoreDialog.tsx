@@ -1,22 +1,19 @@
-import { Undo2 } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import type { RestorePreview } from '../../shared/backup';
 import type { ApplyResult } from '../../shared/changes';
 import { describeReceipt, HOW_TO_QUIT, stepAfterTransfer } from '../../shared/words';
 import { useApp, useLoaded } from '../app/store';
-import { openUndo } from '../history/store';
 import { call } from '../host/api';
 import { useQuery } from '../host/useQuery';
-import { applyReviewed, REVIEWING, type Stage } from '../review/apply';
+import { applyReviewed, cancelIfRunning, REVIEWING, type Stage } from '../review/apply';
+import { Finished } from '../review/Finished';
 import { ReviewPanel } from '../review/ReviewPanel';
 import { Running } from '../review/Running';
-import { Shortfalls } from '../review/Shortfalls';
 import { ALL_TICKED } from '../review/ticks';
-import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Failure, Loading } from '../ui/Empty';
 import { Notice } from '../ui/Notice';
-import { showDone, showFailure } from '../ui/toasts';
+import { showDone } from '../ui/toasts';
 import { type ChangeRequest, RestoreOptions, withMoves } from './RestoreOptions';
 import { skipSections } from './restore-skips';
 import { closeRestore, type Restoring, useRestore } from './restoring';
@@ -27,34 +24,13 @@ const listsInDesktop = ({ targets }: RestorePreview, ids: string[]): boolean =>
 function Restored({ result, preview }: { result: ApplyResult; preview: RestorePreview }): ReactNode {
   const { platform } = useLoaded().overview;
   const desktop = useApp((state) => state.activity.desktop);
-  const receipt = result.receipt?.counts.done ? result.receipt : null;
-  const done = receipt?.items.filter(({ outcome }) => outcome === 'done').map(({ id }) => id) ?? [];
-
-  function undo(id: string): void {
-    closeRestore();
-    openUndo(id);
-  }
-
+  const done = result.receipt?.items.filter(({ outcome }) => outcome === 'done').map(({ id }) => id) ?? [];
   return (
-    <>
-      <div className="page-body">
-        {receipt && <Notice tone="good">{describeReceipt(receipt)}.</Notice>}
-        {listsInDesktop(preview, done) && (
-          <Notice tone={desktop === 'stopped' ? 'info' : 'warn'}>{stepAfterTransfer(desktop, platform, null)}</Notice>
-        )}
-        <Shortfalls result={result} />
-      </div>
-      <div className="dialog-foot row">
-        {receipt && (
-          <Button icon={Undo2} onClick={() => undo(receipt.id)}>
-            Undo
-          </Button>
-        )}
-        <Button look="primary" autoFocus onClick={() => closeRestore()}>
-          Done
-        </Button>
-      </div>
-    </>
+    <Finished result={result} onClose={() => closeRestore()}>
+      {listsInDesktop(preview, done) && (
+        <Notice tone={desktop === 'stopped' ? 'info' : 'warn'}>{stepAfterTransfer(desktop, platform, null)}</Notice>
+      )}
+    </Finished>
   );
 }
 
@@ -96,8 +72,7 @@ function RestoreFlow({ request: first, onEnd }: Restoring): ReactNode {
   }
 
   function close(): void {
-    // Left waiting with no dialog, it would go ahead unseen whenever Desktop quits.
-    if (stage.name === 'running') call('plan.cancel', { planId: stage.planId }).catch(showFailure);
+    cancelIfRunning(stage);
     closeRestore();
   }
 

@@ -6,12 +6,12 @@ import { type Problem, toProblem } from '../../shared/errors';
 import { plural, titleOf } from '../../shared/words';
 import { call, onEvent } from '../host/api';
 import { useQuery } from '../host/useQuery';
+import { cancelIfRunning } from '../review/apply';
 import { Running } from '../review/Running';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Failure, Loading } from '../ui/Empty';
 import { Notice } from '../ui/Notice';
-import { showFailure } from '../ui/toasts';
 import { EraseReview, OutOfReach } from './EraseReview';
 import { closeErase, followErasures, useErase } from './store';
 
@@ -46,8 +46,7 @@ function EraseFlow({ sessions }: { sessions: string[] }): ReactNode {
   }
 
   function close(): void {
-    // Left waiting with no dialog, it would go ahead unseen whenever Desktop quits.
-    if (stage.name === 'running') call('plan.cancel', { planId: stage.planId }).catch(showFailure);
+    cancelIfRunning(stage);
     closeErase();
   }
 

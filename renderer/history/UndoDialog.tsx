@@ -2,27 +2,17 @@ import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { UndoPreview, UndoSkipReason } from '../../shared/changes';
 import { groupBy } from '../../shared/collections';
 import { folderName } from '../../shared/paths';
-import {
-  CHANGE_WORDS,
-  describeChange,
-  describeReceipt,
-  formatCount,
-  titleOf,
-  UNDO_SKIP_WORDS,
-} from '../../shared/words';
+import { CHANGE_WORDS, describeChange, formatCount, titleOf, UNDO_SKIP_WORDS } from '../../shared/words';
 import { call } from '../host/api';
 import { useQuery } from '../host/useQuery';
-import { applyReviewed, REVIEWING } from '../review/apply';
+import { applyReviewed, cancelIfRunning, REVIEWING } from '../review/apply';
+import { Finished } from '../review/Finished';
 import { ReviewPanel } from '../review/ReviewPanel';
 import { Running } from '../review/Running';
 import type { SkipSection } from '../review/rows';
-import { Shortfalls } from '../review/Shortfalls';
 import { ALL_TICKED } from '../review/ticks';
-import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Failure, Loading } from '../ui/Empty';
-import { Notice } from '../ui/Notice';
-import { showFailure } from '../ui/toasts';
 import { closeUndo, useUndo } from './store';
 
 const HEADINGS: Record<UndoSkipReason, string> = {
@@ -49,8 +39,7 @@ function UndoFlow({ receipt, onUndone }: { receipt: string; onUndone?(): void })
   const undone = stage.name === 'done' && stage.result.receipt?.counts.done ? stage.result.receipt : null;
 
   function close(): void {
-    // Left waiting with no dialog, it would go ahead unseen whenever Desktop quits.
-    if (stage.name === 'running') call('plan.cancel', { planId: stage.planId }).catch(showFailure);
+    cancelIfRunning(stage);
     closeUndo();
     if (undone) onUndone?.();
   }
@@ -59,21 +48,7 @@ function UndoFlow({ receipt, onUndone }: { receipt: string; onUndone?(): void })
     if (problem) return <Failure problem={problem} />;
     if (!preview) return <Loading>Checking what has changed since…</Loading>;
     if (stage.name === 'running') return <Running stage={stage} />;
-    if (stage.name === 'done') {
-      return (
-        <>
-          <div className="page-body">
-            {undone && <Notice tone="good">{describeReceipt(undone)}.</Notice>}
-            <Shortfalls result={stage.result} />
-          </div>
-          <div className="dialog-foot row">
-            <Button look="primary" autoFocus onClick={close}>
-              Done
-            </Button>
-          </div>
-        </>
-      );
-    }
+    if (stage.name === 'done') return <Finished result={stage.result} onClose={close} />;
     return (
       <ReviewPanel
         review={preview}

@@ -1,6 +1,7 @@
 import type { ApplyResult, Progress } from '../../shared/changes';
 import { type Problem, toProblem } from '../../shared/errors';
 import { call, onEvent } from '../host/api';
+import { showFailure } from '../ui/toasts';
 
 export type Stage =
   | { name: 'review'; problem?: Problem }
@@ -25,4 +26,9 @@ export async function applyReviewed(planId: string, items: string[], onStage: (s
   }
   unsubscribe();
   onStage(last);
+}
+
+/** For a dialog that closes. Left waiting with none, the change would go ahead unseen whenever Desktop quits. */
+export function cancelIfRunning(stage: { name: string; planId?: string }): void {
+  if (stage.planId) call('plan.cancel', { planId: stage.planId }).catch(showFailure);
 }
