@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Receipt } from '../../../shared/changes';
 import { unique } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
 import type { Diagnosis, Finding, Mode, RecoverInput, RecoverPreview } from '../../../shared/recover';
 import { describeReceipt, isoTime, plural, titleOf } from '../../../shared/words';
 import { folderPair, repeated, wholeNumber } from '../flags';
@@ -99,12 +100,20 @@ async function fix(session: Session, request: RecoverInput, before: Diagnosis, d
     const left = new Set([...skipped.map(({ finding }) => finding.key), ...failed.map(({ id }) => id)]);
     return findings.filter(({ key }) => !left.has(key));
   });
+  const unplanned = rounds
+    .flatMap(({ preview }) => preview.skipped)
+    .filter(({ reason }) => reason === 'failed')
+    .map(({ finding, detail }) => ({
+      ...finding,
+      id: finding.key,
+      problem: new AppError('error', detail, '').problem,
+    }));
   const after = receipts.length > 0 ? await call('recover.diagnose', { ...request, complete: true }) : before;
   const data = {
-    ...{ status: failed.length === 0 ? 'ok' : 'partial', dryRun },
+    ...{ status: failed.length + unplanned.length === 0 ? 'ok' : 'partial', dryRun },
     ...{ receipt: receipts.at(-1)?.id ?? null, receipts: receipts.map(({ id }) => id) },
     ...{ findings: rowsOf(before), fixed: fixed.map(toFindingRow), remaining: rowsOf(after) },
-    failed: failed.map(({ id, title, problem }) => ({ id, title, problem })),
+    failed: [...failed, ...unplanned].map(({ id, title, problem }) => ({ id, title, problem })),
     problems: before.problems,
     appRunning: (await call('activity.get')).desktop !== 'stopped',
   };
@@ -114,10 +123,8 @@ async function fix(session: Session, request: RecoverInput, before: Diagnosis, d
       : [...receipts.map((receipt) => `${describeReceipt(receipt)}. Receipt ${receipt.id}.`), ...forPeople(after)],
   );
   requireComplete(receipts.at(-1) ?? null);
-  for (const { finding, detail } of rounds
-    .flatMap(({ preview }) => preview.skipped)
-    .filter(({ reason }) => reason === 'failed'))
-    output.notice(`${titleOf(finding)}: ${detail}`);
+  for (const one of unplanned) output.notice(`${titleOf(one)}: ${one.problem.message}`);
+  if (unplanned.length > 0) process.exitCode = 1;
 }
 
 async function doctor(session: Session, flags: DoctorFlags): Promise<void> {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { groupBy, isPresent, maxBy, unique } from '../../../shared/collections';
+import { AppError } from '../../../shared/errors';
 import { isSamePath, projectOf } from '../../../shared/paths';
 import type { Candidate } from '../../../shared/recover';
 import { titleOf } from '../../../shared/words';
@@ -54,6 +55,29 @@ export const deletedIn = oncePer(
     ]),
 );
 
+/** Deleted on purpose, and listed nowhere. It is not mended until it is asked back. */
+export const isLeftDeleted = (scene: Scene, id: string): boolean =>
+  deletedIn(scene).has(id) && !scene.sessionOf(id)?.view.records.length;
+
+/** What was deleted and what was not are never one session. */
+const haveOneFate = (scene: Scene, a: TranscriptFile, b: TranscriptFile): boolean =>
+  deletedIn(scene).has(a.id) === deletedIn(scene).has(b.id);
+
+/** The transcript that the user chose for a record. One that will not do is refused, or our guess would pass for theirs. */
+export function chosenLink({ request }: Scene, recordId: string, isFree: (id: string) => boolean): string | undefined {
+  const id = request.links[recordId];
+  if (id === undefined || isFree(id)) return id;
+  throw new AppError(
+    'invalid_input',
+    `"${id}" is not a transcript that ${recordId} can be linked to.`,
+    'Give the whole id of one that no other record in its profile names.',
+  );
+}
+
+/** In a remedy, so that a plan made again for another transcript is not the one that was reviewed. */
+export const describeGuess = (scene: Scene, file: TranscriptFile): string =>
+  `“${titleOf(titleFrom(scene, [file]))}” (${file.id})`;
+
 /** Transcripts that a record without one could be about, by folder and time, the likeliest first. */
 export function guessTranscripts(scene: Scene, cwd: string | null, from: number, to: number): Candidate[] {
   const distanceOf = (file: TranscriptFile): number => Math.abs((scene.summaryOf(file).lastActivity ?? 0) - to);
@@ -103,7 +127,7 @@ async function continuationOf(scene: Scene, file: TranscriptFile): Promise<Trans
   for (const other of kinOf(scene, file).sort((a, b) => b.size - a.size)) {
     const { leftDesktop, entrypoint } = scene.summaryOf(other);
     // A fork into a terminal, or one that was deleted, is another session.
-    if (leftDesktop || entrypoint !== scene.summaryOf(file).entrypoint || deletedIn(scene).has(other.id)) continue;
+    if (leftDesktop || entrypoint !== scene.summaryOf(file).entrypoint || !haveOneFate(scene, file, other)) continue;
     const standing = await scene.compare(file, other).catch(() => 'diverged');
     if (standing === 'behind' || (standing === 'same' && other.id > file.id)) return other;
   }
@@ -116,7 +140,7 @@ function nextInWorktree(scene: Scene, file: TranscriptFile, sameFolder: Transcri
   if (!cwd || projectOf(cwd) === cwd) return undefined;
   const startOf = (other: TranscriptFile): number => scene.summaryOf(other).firstActivity ?? 0;
   const later = sameFolder.filter(
-    (other) => other !== file && startOf(other) >= lastActivity && !deletedIn(scene).has(other.id),
+    (other) => other !== file && startOf(other) >= lastActivity && haveOneFate(scene, file, other),
   );
   return maxBy(later, (other) => -startOf(other));
 }

@@ -14,7 +14,15 @@ import { oncePer } from './memo';
 import type { Orphan } from './orphans';
 import type { Scene } from './scene';
 import { bringTranscripts } from './spares';
-import { contentOfSpare, rebuiltRecord, recordFileIn, setAside, titleFrom, withoutReleaseMarker } from './steps';
+import {
+  contentOfSpare,
+  linkTo,
+  rebuiltRecord,
+  recordFileIn,
+  setAside,
+  titleFrom,
+  withoutReleaseMarker,
+} from './steps';
 import { bestSpare, type Trace } from './traces';
 
 /** Gives a conversation a record again in some profiles: a spare one where there is any, or else a rebuilt one. */
@@ -36,9 +44,7 @@ export async function relist(
     const ids = unique([...(record?.transcriptIds ?? []), ...files.map((file) => file.id)]);
     // The session may have gone on to another transcript since that record was saved.
     const isBehind = current && record && !record.transcriptIds.includes(current.id);
-    const set = isBehind
-      ? { cliSessionId: current.id, priorCliSessionIds: ids.filter((one) => one !== current.id) }
-      : {};
+    const set = isBehind ? linkTo(current.id, ids) : {};
     const content = spare
       ? contentOfSpare(spare, spare.profileKey === profile.key, set)
       : rebuiltRecord(scene, id, files);
@@ -84,6 +90,13 @@ function suggestedProfile(scene: Scene, project: string | null): Profile | null 
 function chosenProfile({ library, request }: Scene, project: string | null): Profile | undefined {
   const to = request.assign[project ?? ''] ?? request.to;
   return to === undefined ? undefined : chooseDestination(library, { to, create: false });
+}
+
+/** For one that nothing places: the user's choice, or else where its project's other sessions are. */
+export function likelyProfile(scene: Scene, { current }: Orphan): Profile | null {
+  const { cwd } = scene.summaryOf(current);
+  const project = cwd ? projectOf(cwd) : null;
+  return chosenProfile(scene, project) ?? suggestedProfile(scene, project);
 }
 
 /** The part of a finding that says where an orphan goes. Null when a rule keeps it out of every place it could. */

@@ -4,7 +4,7 @@ import { isPresent } from '../../../shared/collections';
 import { AppError } from '../../../shared/errors';
 import { type FolderPair, movedPath } from '../../../shared/paths';
 import type { Group, Step } from '../changes/plan';
-import { hashOf, isFolder, isGone, refOf } from '../files/read';
+import { hashOf, isFolder, isGone, realPathOf, refOf } from '../files/read';
 import type { Copy } from '../library/model';
 import type { ListedSession } from '../library/session-views';
 import { WORKTREE_FIELDS } from '../migration/record-edit';
@@ -40,11 +40,16 @@ async function transcriptSteps(scene: Scene, file: TranscriptFile, move: Move): 
   const { id, claudeCodeDir } = file;
   const to = { id, claudeCodeDir, dir: projectDirFor(claudeCodeDir, move.cwd.to), folders: [move.cwd, move.project] };
   const there = refOf(transcriptAt(to)) ?? undefined;
-  if (there?.path === file.path) return copyTranscript(file, to, file);
+  // Through a link, or on a disk that ignores case, the new project folder can be the old one.
+  if (there && realPathOf(there.path) === realPathOf(file.path))
+    return copyTranscript(file, { ...to, dir: path.dirname(file.path) }, file);
   const standing = there && (await scene.compare(file, there));
   if (standing === 'diverged')
     throw new AppError('error', 'The new folder has another version of its transcript.', 'Mend that duplicate first.');
-  return [...(standing === 'behind' ? copySideFiles(file, to) : copyTranscript(file, to, there)), ...leave(file)];
+  return [
+    ...(standing === 'behind' ? copySideFiles(file, to) : copyTranscript(file, to, there)),
+    ...(await leave(scene, file, to)),
+  ];
 }
 
 function looseAgentSteps(scene: Scene, { files }: ListedSession, move: Move): Step[] {
@@ -92,14 +97,16 @@ export async function moveMemory({ library }: Scene, { from, to }: FolderPair): 
       string,
       string,
     ];
-    for (const file of old === fresh ? [] : refsBelow(old)) {
+    // Memory that is a link lives somewhere of the user's choosing, and other projects may share it.
+    const isLinked = realPathOf(old) !== path.join(realPathOf(path.dirname(old)), 'memory');
+    for (const file of realPathOf(old) === realPathOf(fresh) ? [] : refsBelow(old)) {
       const hash = await hashOf(file.path);
       let target = path.join(fresh, path.relative(old, file.path));
       while (!isGone(target) && (await hashOf(target)) !== hash)
         target = target.replace(/(\.[^./\\]*)?$/, '.before-move$1');
       if (isGone(target))
         steps.push({ kind: 'create', role: 'other', path: target, content: { kind: 'copy', from: file } });
-      steps.push(setAside(file, 'other'));
+      if (!isLinked && realPathOf(target) !== realPathOf(file.path)) steps.push(setAside(file, 'other'));
     }
   }
   const item = {

@@ -32,6 +32,9 @@ export interface SpareTranscript {
   stepsTo(to: Destination, over?: TranscriptFile): Step[] | Promise<Step[]>;
 }
 
+/** Another installation's copy has a life of its own, and Desktop replaced its leftovers on purpose. */
+export const isEarlierSelf = ({ origin }: SpareTranscript): boolean => origin === 'backup' || origin === 'chosen';
+
 const byId = oncePer(
   (sessions: HeldSession[]) => new Map(sessions.flatMap((held) => held.ids.map((id) => [id, held] as const))),
 );

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { isPresent } from '../../../shared/collections';
+import { isPresent, maxBy, unique } from '../../../shared/collections';
 import type { JsonObject } from '../../../shared/json';
 import { type FolderPair, projectOf } from '../../../shared/paths';
 import { titleOf } from '../../../shared/words';
 import { uuidFrom } from '../backup/restore/transcripts';
 import type { Content, Step, Target } from '../changes/plan';
 import { type DesktopRecord, EARLIER_ID_FIELDS } from '../desktop/record';
-import { type FileRef, isGone, listFilesBelow, realPathOf, refOf } from '../files/read';
+import { type FileRef, hashOf, isGone, listFilesBelow, realPathOf, refOf } from '../files/read';
 import type { Copy, Profile } from '../library/model';
 import { recordContent } from '../migration/record-edit';
 import { projectFolderName, projectsDirOf, releaseMarkerOf, type TranscriptFile } from '../transcripts/files';
@@ -27,6 +27,12 @@ export function setAside({ path: file, stamp }: FileRef, role: Target['role'], t
 export function editRecord({ file, mtime }: DesktopRecord, set: JsonObject, drop: string[] = []): Step {
   // Its own mtime, so that our write is no sign of who is signed in.
   return { kind: 'replace', role: 'record', ...file, mtime, content: { kind: 'edited_json', from: file, set, drop } };
+}
+
+/** The fields that put a record on `current`, and keep every other transcript as an earlier one. */
+export function linkTo(current: string, ids: string[]): JsonObject {
+  const earlier = unique(ids).filter((id) => id !== current);
+  return { cliSessionId: current, ...(earlier.length > 0 && { priorCliSessionIds: earlier }) };
 }
 
 /** From another profile it comes as a transfer would bring it, without connectors and grants. */
@@ -113,10 +119,34 @@ export function copyTranscript(file: TranscriptFile, to: Destination, over?: Fil
   ];
 }
 
+/** Where the destination has a side file of that name too, the fuller one is kept there; one that differs otherwise stays. */
+async function leaveSideFile(
+  scene: Scene,
+  from: FileRef,
+  there: FileRef | null,
+  old: Destination,
+  to: Destination,
+): Promise<Step[]> {
+  const leaves = setAside(from, 'side_file', old.id);
+  if (!there) return [leaves];
+  if (realPathOf(there.path) === realPathOf(from.path)) return [];
+  if (!from.path.endsWith('.jsonl')) return (await hashOf(from.path)) === (await hashOf(there.path)) ? [leaves] : [];
+  const standing = await scene.compare(from, there);
+  if (standing !== 'ahead') return standing === 'diverged' ? [] : [leaves];
+  const content: Content = { kind: 'copy', from, repointing: repointingFor(old, to) };
+  return [{ kind: 'replace', role: 'side_file', transcriptId: to.id, ...there, content }, leaves];
+}
+
 /** Takes it out of its project folder, once it has a place elsewhere. */
-export function leave(file: TranscriptFile): Step[] {
-  const sides = refsBelow(path.join(path.dirname(file.path), file.id));
-  return [setAside(file, 'transcript', file.id), ...sides.map((side) => setAside(side, 'side_file', file.id))];
+export async function leave(scene: Scene, file: TranscriptFile, to: Destination): Promise<Step[]> {
+  const old = placeOf(file);
+  const dir = path.join(old.dir, old.id);
+  const steps = [setAside(file, 'transcript', file.id)];
+  for (const side of refsBelow(dir)) {
+    const there = refOf(path.join(to.dir, to.id, path.relative(dir, side.path)));
+    steps.push(...(await leaveSideFile(scene, side, there, old, to)));
+  }
+  return steps;
 }
 
 /** A free id that is the same at every look, so that a preview and its plan agree. */
@@ -126,11 +156,27 @@ export function newIdFor({ library }: Scene, seed: string): string {
   return id;
 }
 
+/** Where a transcript goes to be a session of its own. */
+export const ownPlaceFor = (scene: Scene, file: TranscriptFile): Destination => ({
+  ...placeOf(file),
+  id: newIdFor(scene, `${file.path} ${file.size}`),
+});
+
+/** Of the records that read this file, the one that was used last: its turns are that profile's. */
+function lastUserOf({ copies, library }: Scene, { id, claudeCodeDir }: TranscriptFile): Copy | undefined {
+  const isSignedIn = ({ profile }: Copy): number => Number(profile.id === library.signedIn?.profileId);
+  const readers = copies
+    .filter(({ profile, record }) => profile.root.claudeCodeDir === claudeCodeDir && record.transcriptIds.includes(id))
+    .sort((a, b) => isSignedIn(b) - isSignedIn(a));
+  return maxBy(readers, ({ record }) => record.lastActivity);
+}
+
 /** Makes a transcript a session of its own, listed beside the one that it came from. */
 export function asOwnSession(scene: Scene, file: TranscriptFile, remark: string): Step[] {
-  const id = newIdFor(scene, `${file.path} ${file.size}`);
-  const steps = copyTranscript(file, { ...placeOf(file), id });
-  const beside: Copy | undefined = scene.copies.find(({ record }) => record.transcriptIds.includes(file.id));
+  const place = ownPlaceFor(scene, file);
+  const { id } = place;
+  const steps = copyTranscript(file, place);
+  const beside = lastUserOf(scene, file);
   if (!beside) return steps;
   const { record, profile } = beside;
   const set = {

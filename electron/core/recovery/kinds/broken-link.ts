@@ -1,7 +1,7 @@
 import { uuidOf } from '../../desktop/record';
 import type { Copy } from '../../library/model';
 import { aboutCopy, counted, type Found, type Kind } from '../kind';
-import { guessTranscripts } from '../orphans';
+import { chosenLink, describeGuess, guessTranscripts } from '../orphans';
 import { isStaged, namedIn, type Scene } from '../scene';
 import { sparesOf } from '../spares';
 import { editRecord, UNAVAILABLE } from '../steps';
@@ -33,8 +33,9 @@ async function findLink(scene: Scene, copy: Copy): Promise<Found | null> {
   const candidates = known
     ? []
     : guessTranscripts(scene, cwd, createdAt ?? 0, lastActivity).filter((one) => isFree(one.id));
-  const link = [scene.request.links[id], known?.link, candidates[0]?.id].find(isFree);
-  if (!link) return null;
+  const link = [chosenLink(scene, id, isFree), known?.link, candidates[0]?.id].find(isFree);
+  const file = scene.transcriptFor(profile, link ?? null);
+  if (!link || !file) return null;
   scene.explained.add(link);
   // The id that names nothing is kept as an earlier one, in case its transcript turns up.
   const set = { cliSessionId: link, ...(cliSessionId && { priorCliSessionIds: transcriptIds }) };
@@ -48,7 +49,7 @@ async function findLink(scene: Scene, copy: Copy): Promise<Found | null> {
       ? { mode: 'automatic', remedy: `It is linked again, from ${known.source}.` }
       : {
           mode: 'guess',
-          remedy: 'It is linked to the transcript that you confirm.',
+          remedy: `It is linked to ${describeGuess(scene, file)}, once you confirm that.`,
           choice: { kind: 'transcript', candidates },
         }),
     plan: () => ({ steps: [editRecord(record, set, UNAVAILABLE)] }),

@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import { isPresent, unique } from '../../../../shared/collections';
-import { type JsonObject, parseObject, textOf } from '../../../../shared/json';
+import { type JsonObject, parseObject, textOf, textsOf } from '../../../../shared/json';
 import type { Content } from '../../changes/plan';
 import { accountFieldsOf } from '../../desktop/account-fields';
-import { MAX_RECORD_BYTES, uuidOf } from '../../desktop/record';
+import { EARLIER_ID_FIELDS, MAX_RECORD_BYTES, uuidOf } from '../../desktop/record';
 import { statOf } from '../../files/read';
 import { decodeText } from '../../files/text';
 import type { Copy } from '../../library/model';
 import type { TranscriptFile } from '../../transcripts/files';
 import { aboutCopy, counted, type Found, type Kind } from '../kind';
-import { guessTranscripts } from '../orphans';
+import { chosenLink, describeGuess, guessTranscripts } from '../orphans';
 import { namedIn, type Scene } from '../scene';
-import { contentOfSpare, editRecord, rebuiltRecord, recordFileIn, setAside, titleFrom } from '../steps';
-import { bestSpare, type Trace, tracesIn } from '../traces';
+import { contentOfSpare, editRecord, linkTo, rebuiltRecord, recordFileIn, setAside, titleFrom } from '../steps';
+import { bestSpare, OWN_MEMORY, type Trace, tracesIn } from '../traces';
 
 const MAX_READ_BYTES = 64 << 20;
 
@@ -30,10 +30,22 @@ function textIn(file: string): string | null {
 
 /** Fields that lie whole in the part of a record that was written. */
 function salvage(text: string): JsonObject {
-  const fields = ['cliSessionId', 'title', 'titleSource'].map(
-    (name) => new RegExp(String.raw`"${name}":\s*"(?:[^"\\]|\\.)*"`).exec(text)?.[0],
+  const fields = ['cliSessionId', 'title', 'titleSource', ...EARLIER_ID_FIELDS].map(
+    (name) => new RegExp(String.raw`"${name}":\s*(?:"(?:[^"\\]|\\.)*"|\[[\w\s",-]*\])`).exec(text)?.[0],
   );
-  return parseObject(`{${fields.filter(isPresent).join()}}`) ?? {};
+  return Object.assign({}, ...fields.filter(isPresent).map((field) => parseObject(`{${field}}`)));
+}
+
+/** The current one last. */
+const idsIn = (fields: JsonObject): string[] =>
+  textsOf([...EARLIER_ID_FIELDS, 'cliSessionId'].flatMap((name) => fields[name]));
+
+/** Its transcripts when it was damaged, the current one last: by what is left of it, and by our memory. */
+function lastKnownIds({ profile }: Copy, traces: Trace[], salvaged: JsonObject): string[] {
+  const remembered = traces.find(({ source, profileKey }) => source === OWN_MEMORY && profileKey === profile.key);
+  const [written, seen] = [idsIn(salvaged), remembered?.transcriptIds ?? []];
+  const all = salvaged.cliSessionId ? [...seen, ...written] : [...written, ...seen];
+  return unique(all.toReversed()).reverse();
 }
 
 const replacing =
@@ -51,8 +63,9 @@ function fromItself(scene: Scene, copy: Copy, fields: JsonObject): Offer {
   const { profile, record } = copy;
   const cliSessionId = textOf(fields.cliSessionId);
   const about = { cliSessionId, title: textOf(fields.title), mode: 'automatic' } as const;
-  if (cliSessionId) scene.explained.add(cliSessionId);
-  if (namedIn(profile).has(cliSessionId ?? ''))
+  const ids = idsIn(fields);
+  for (const id of ids) scene.explained.add(id);
+  if (cliSessionId && ids.every((id) => namedIn(profile).has(id)))
     return {
       ...about,
       remedy: 'Another record lists the same conversation, so this one is set aside.',
@@ -86,35 +99,47 @@ function fromItself(scene: Scene, copy: Copy, fields: JsonObject): Offer {
   };
 }
 
-function fromSpare(scene: Scene, copy: Copy, traces: Trace[]): Offer | undefined {
+function fromSpare(scene: Scene, copy: Copy, traces: Trace[], salvaged: JsonObject): Offer | undefined {
   const { profile, record } = copy;
   const unsaved = profile.folder.unsaved.find(({ id, damage }) => id === record.id && !damage);
   const spare = unsaved
     ? { record: unsaved, from: unsaved.file, source: 'Desktop’s last attempt to save it', profileKey: profile.key }
     : bestSpare(traces, profile);
   if (!spare) return undefined;
-  const { transcriptIds, cliSessionId, title, project } = spare.record;
-  for (const id of transcriptIds) scene.explained.add(id);
-  const plan = replacing(copy, contentOfSpare(spare, spare.profileKey === profile.key));
+  const { transcriptIds, title, project } = spare.record;
+  const isOwn = spare.profileKey === profile.key;
+  const known = lastKnownIds(copy, traces, salvaged).filter((id) => !namedIn(profile).has(id));
+  // The session may have gone on to another transcript since that record was saved.
+  const last = scene.transcriptFor(profile, known.at(-1) ?? null)?.id;
+  const later = last && !transcriptIds.includes(last) ? last : null;
+  const cliSessionId = later ?? spare.record.cliSessionId;
+  for (const id of [...transcriptIds, ...known]) scene.explained.add(id);
+  const set = later ? linkTo(later, [...(isOwn ? transcriptIds : []), ...known]) : {};
+  const plan = replacing(copy, contentOfSpare(spare, isOwn, set));
   return { cliSessionId, title, project, mode: 'automatic', remedy: `It is replaced from ${spare.source}.`, plan };
 }
 
-function fromTranscript(scene: Scene, copy: Copy, traces: Trace[], text: string): Offer {
+function fromTranscript(scene: Scene, copy: Copy, traces: Trace[], salvaged: JsonObject): Offer {
   const { profile, record } = copy;
-  const { cliSessionId: named, ...known } = salvage(text);
+  const known = Object.fromEntries(Object.entries(salvaged).filter(([name]) => name.startsWith('title')));
   const filesOf = (ids: unknown[]): TranscriptFile[] =>
     unique(ids.map(String)).flatMap((id) => (namedIn(profile).has(id) ? [] : (scene.transcriptFor(profile, id) ?? [])));
-  const sure = [[named], ...traces.map(({ transcriptIds }) => transcriptIds), [uuidOf(record.id)]]
+  const sure = [
+    lastKnownIds(copy, traces, salvaged),
+    ...traces.map(({ transcriptIds }) => transcriptIds),
+    [uuidOf(record.id)],
+  ]
     .map(filesOf)
     .find((files) => files.length > 0);
   const candidates = sure ? [] : guessTranscripts(scene, null, 0, record.mtime);
-  const files = sure ?? filesOf([scene.request.links[record.id] ?? candidates[0]?.id]);
-  const cliSessionId = files.at(-1)?.id;
-  if (!cliSessionId) {
+  const files = sure ?? filesOf([chosenLink(scene, record.id, (id) => filesOf([id]).length > 0) ?? candidates[0]?.id]);
+  const current = files.at(-1);
+  if (!current) {
     const remedy =
       'Nothing says which conversation it was, so it can only be set aside. Its transcript, if there is one, is offered separately.';
     return { mode: 'request', section: 'lost', remedy, plan: settingAside(copy) };
   }
+  const cliSessionId = current.id;
   for (const { id } of files) scene.explained.add(id);
   return {
     ...{
@@ -127,7 +152,7 @@ function fromTranscript(scene: Scene, copy: Copy, traces: Trace[], text: string)
       : { mode: 'guess', choice: { kind: 'transcript', candidates } }),
     remedy: sure
       ? 'It is rebuilt from its transcript, under the same id.'
-      : 'It is rebuilt from the transcript that you confirm.',
+      : `It is rebuilt from ${describeGuess(scene, current)}, once you confirm that.`,
     plan: replacing(copy, rebuiltRecord(scene, record.id, files, known)),
   };
 }
@@ -138,7 +163,8 @@ async function offerFor(scene: Scene, copy: Copy): Promise<Offer> {
   const whole = parseObject(text);
   if (whole && (textOf(whole.cwd) || textOf(whole.cliSessionId))) return fromItself(scene, copy, whole);
   const traces = await tracesIn(scene).ofRecord(copy.record.id);
-  return fromSpare(scene, copy, traces) ?? fromTranscript(scene, copy, traces, text);
+  const salvaged = salvage(text);
+  return fromSpare(scene, copy, traces, salvaged) ?? fromTranscript(scene, copy, traces, salvaged);
 }
 
 export const damagedRecord: Kind = {

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import { groupBy, uniqueBy } from '../../../../shared/collections';
 import { titleOf } from '../../../../shared/words';
-import type { DesktopRecord } from '../../desktop/record';
 import { realPathOf } from '../../files/read';
-import type { Copy } from '../../library/model';
+import { type Copy, isArchived } from '../../library/model';
 import type { TranscriptFile } from '../../transcripts/files';
 import { aboutCopy, aboutSession, counted, type Found, type Kind } from '../kind';
-import { isSshMirror } from '../orphans';
+import { isLeftDeleted, isSshMirror } from '../orphans';
 import type { Scene } from '../scene';
 import {
   asOwnSession,
@@ -15,19 +14,22 @@ import {
   editRecord,
   leave,
   newIdFor,
+  ownPlaceFor,
   placeOf,
   projectDirFor,
   setAside,
 } from '../steps';
 
-const bestFirst = ({ record: a }: Copy, { record: b }: Copy): number =>
-  b.transcriptIds.length - a.transcriptIds.length ||
-  Number(b.titleIsUsers) - Number(a.titleIsUsers) ||
-  b.lastActivity - a.lastActivity ||
-  (a.id < b.id ? -1 : 1);
+const bestFirst = (a: Copy, b: Copy): number =>
+  b.record.transcriptIds.length - a.record.transcriptIds.length ||
+  Number(isArchived(a)) - Number(isArchived(b)) ||
+  Number(b.record.titleIsUsers) - Number(a.record.titleIsUsers) ||
+  b.record.lastActivity - a.record.lastActivity ||
+  (a.record.id < b.record.id ? -1 : 1);
 
-const contains = (a: DesktopRecord, b: DesktopRecord): boolean =>
-  b.transcriptIds.every((id) => a.transcriptIds.includes(id));
+/** An archived row does not stand in for one that is in view. */
+const contains = (a: Copy, b: Copy): boolean =>
+  (!isArchived(a) || isArchived(b)) && b.record.transcriptIds.every((id) => a.record.transcriptIds.includes(id));
 
 function* doubledRecords(scene: Scene): Generator<Found> {
   const linked = scene.localCopies.filter(({ record }) => record.cliSessionId);
@@ -43,7 +45,7 @@ function* doubledRecords(scene: Scene): Generator<Found> {
         cause: `${profile.name} has two rows for one conversation.`,
         mode: 'automatic',
       } as const;
-      if (contains(kept.record, record)) {
+      if (contains(kept, copy)) {
         const remedy = `This row is set aside, and “${titleOf(kept.record)}” stays.`;
         yield { ...about, remedy, plan: () => ({ steps: [setAside(record.file, 'record')] }) };
         continue;
@@ -51,7 +53,7 @@ function* doubledRecords(scene: Scene): Generator<Found> {
       const id = newIdFor(scene, `${record.id} ${file.id}`);
       yield {
         ...about,
-        remedy: 'Each has history that the other lacks, so this one gets a transcript of its own.',
+        remedy: 'Neither row can stand in for the other, so this one gets a transcript of its own.',
         plan: () => ({
           steps: [...copyTranscript(file, { ...placeOf(file), id }), editRecord(record, { cliSessionId: id })],
         }),
@@ -87,7 +89,10 @@ async function doubledTranscript(scene: Scene, files: TranscriptFile[]): Promise
         ? 'Each copy has turns of its own, so both are kept, one as a new session.'
         : 'The fuller copy is kept, and the other set aside.',
     mode: 'automatic',
-    plan: () => ({ steps: [...steps(), ...leave(other)] }),
+    async plan() {
+      const to = standing === 'diverged' ? ownPlaceFor(scene, other) : placeOf(home);
+      return { steps: [...steps(), ...(await leave(scene, other, to))] };
+    },
   };
 }
 
@@ -99,7 +104,7 @@ export const duplicate: Kind = {
   async *detect(scene) {
     yield* doubledRecords(scene);
     for (const [id, all] of scene.library.transcripts) {
-      if (all.length < 2 || scene.isLive(id)) continue;
+      if (all.length < 2 || scene.isLive(id) || isLeftDeleted(scene, id)) continue;
       const distinct = uniqueBy(
         all.filter((file) => !isSshMirror(file.path)),
         (file) => realPathOf(file.path),

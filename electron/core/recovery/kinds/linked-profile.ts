@@ -2,11 +2,19 @@ import { withTilde } from '../../../../shared/paths';
 import { plural } from '../../../../shared/words';
 import type { Group } from '../../changes/plan';
 import { realPathOf } from '../../files/read';
+import type { Profile } from '../../library/model';
 import { type Found, groupOf, type Kind, type Remedy } from '../kind';
-import { orphansIn } from '../orphans';
-import { formerProfiles, offerToRelist } from '../relist';
+import { type Orphan, orphansIn } from '../orphans';
+import { formerProfiles, likelyProfile, offerToRelist } from '../relist';
+import type { Scene } from '../scene';
 
 const LASTING_CURE = 'To end it, quit Desktop and put a real folder in the link’s place.';
+
+/** Any other lost session may be another organisation's, and is offered with a choice of profile. */
+function wasIn(scene: Scene, orphan: Orphan, { key }: Profile): boolean {
+  const former = formerProfiles(scene, orphan.traces);
+  return (former.length > 0 ? former : [likelyProfile(scene, orphan)]).every((one) => one?.key === key);
+}
 
 async function rebuildAll(offers: Omit<Found, 'cause'>[]): Promise<Remedy> {
   const shared: Group[] = [];
@@ -24,10 +32,7 @@ export const linkedProfile: Kind = {
   async *detect(scene) {
     for (const profile of scene.library.profiles.filter(({ isLink }) => isLink)) {
       const offers = (await orphansIn(scene))
-        .filter(
-          ({ standing, traces }) =>
-            standing === 'lost' && formerProfiles(scene, traces).every(({ key }) => key === profile.key),
-        )
+        .filter((orphan) => orphan.standing === 'lost' && wasIn(scene, orphan, profile))
         .flatMap((orphan) => offerToRelist(scene, orphan, [profile]) ?? []);
       yield {
         ...{

@@ -1,7 +1,8 @@
 import { formatBytes } from '../../../../shared/backup-words';
 import { breathe, isOutOfBreath } from '../../files/breathe';
 import { aboutSession, counted, type Kind } from '../kind';
-import { sparesOf } from '../spares';
+import { isLeftDeleted } from '../orphans';
+import { isEarlierSelf, sparesOf } from '../spares';
 import { asOwnSession, placeOf } from '../steps';
 
 /** Moving a transcript changes its size a little, and that must not cost a comparison. */
@@ -18,10 +19,9 @@ export const shrunkTranscript: Kind = {
     if (!scene.backups && scene.sight.finds.transcripts.size === 0) return;
     for (const file of [...scene.library.transcripts.values()].flat()) {
       if (isOutOfBreath()) await breathe();
-      if (scene.explained.has(file.path) || scene.isLive(file.id)) continue;
+      if (scene.explained.has(file.path) || scene.isLive(file.id) || isLeftDeleted(scene, file.id)) continue;
       const longer = sparesOf(scene, file.id, file.claudeCodeDir, Math.floor(file.size * LONGER_BY) + 1);
-      // Another installation's copy has a life of its own, and Desktop replaced its leftovers on purpose.
-      const spare = longer.find(({ origin }) => origin === 'backup' || origin === 'chosen');
+      const spare = longer.find(isEarlierSelf);
       const standing = spare && (await scene.compare(spare.file, file).catch(() => null));
       const hasNewerTurns = standing === 'diverged';
       if (!spare || !(standing === 'ahead' || (hasNewerTurns && spare.size > file.size * FAR_LONGER_BY))) continue;
