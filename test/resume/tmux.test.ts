@@ -94,6 +94,24 @@ describe.skipIf(process.platform === 'win32')('a real tmux', () => {
     expect(tmux('list-sessions', '-F', '#{session_name}')).toBe('busy');
   });
 
+  test('a program that is no shell outlives the claude that it started', async () => {
+    const { cli, cwd, tmux } = await setUp();
+    const editor = `require('child_process').spawnSync('claude', { stdio: 'inherit', cwd: process.argv[1] + '/' + require('fs').readdirSync(process.argv[1])[0] }); setInterval(() => {}, 1000)`;
+    const pid = tmux('new-session', '-d', '-P', '-F', '#{pane_pid}', process.execPath, '-e', editor, path.dirname(cwd));
+    await expect.poll(() => cli('live'), { timeout: 60_000 }).toHaveLength(1);
+    const { stopped } = await cli('stop', (await cli('live'))[0].sessionId);
+    expect([stopped[0].tmuxSession, isRunning(pid)]).toEqual(['kept', true]);
+  });
+
+  test('a pid that has ended is not taken for the start of a session id', async () => {
+    const { cli, cwd, tmux } = await setUp();
+    const id = '99999991-0000-4000-8000-000000000000';
+    tmux('new-session', '-d', 'sh', '-c', `cd "$0"/*/; claude --session-id ${id}`, path.dirname(cwd));
+    await expect.poll(() => cli('live'), { timeout: 60_000 }).toHaveLength(1);
+    expect((await cli('stop', id.slice(0, 7))).code).toBe('not_found');
+    expect((await cli('stop', id.slice(0, 8))).stopped).toMatchObject([{ sessionId: id }]);
+  });
+
   test('a trust prompt and a login are named, and left for the user to answer', async () => {
     const { machine, cli, tmux, onboard, cwd } = await setUp();
     const untrusted = await cli('new', '--wait', '--cwd', machine.project('untrusted'));

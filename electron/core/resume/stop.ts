@@ -17,6 +17,10 @@ const POLL_MS = 100;
 const NATIVE = /(^|[\\/])claude(\.exe)?$|[\\/]claude[\\/]versions[\\/][^\\/]+$/i;
 const NPM_SCRIPT = /[\\/]claude-code[\\/]cli\.js\b/;
 
+const SHELL = /^-?(?:\S*\/)?(?:sh|ash|bash|dash|zsh|ksh|csh|tcsh|fish|nu|pwsh)(?: |$)/;
+/** Linux's longest. The short form of a session id has eight characters. */
+const PID = /^\d{1,7}$/;
+
 export function looksLikeClaude({ name, executable, commandLine }: ProcessInfo): boolean {
   // `ps` does not say where the program's path ends: at the first space, or at the latest before the flags.
   const programs = executable ? [name ?? '', executable] : [commandLine.split(' ')[0], commandLine.split(' -')[0]];
@@ -52,11 +56,13 @@ async function stopOne(context: Context, file: PidFile): Promise<Stopped> {
   const target = proven(context, file, processes);
   const pane = panes.find((one) => treeOf(processes, one.pid).has(pid));
   const own = treeOf(processes, pid);
-  // A shell that only started claude goes with it; one with another job does not.
+  // A shell that only started claude goes with it; one with another job does not, nor an editor or another claude.
+  const isItsShell = (other: number): boolean =>
+    treeOf(processes, other).has(pid) && SHELL.test(processes.find((info) => info.pid === other)?.commandLine ?? '');
   const isAlone =
     pane &&
     panes.every((other) => other === pane || other.session !== pane.session) &&
-    [...treeOf(processes, pane.pid)].every((other) => own.has(other) || treeOf(processes, other).has(pid));
+    [...treeOf(processes, pane.pid)].every((other) => own.has(other) || isItsShell(other));
 
   const ends = async (name: NodeJS.Signals): Promise<boolean> => {
     signal(pid, name);
@@ -76,9 +82,10 @@ async function stopOne(context: Context, file: PidFile): Promise<Stopped> {
 }
 
 async function matching({ sessions }: Services, files: PidFile[], id: string): Promise<PidFile[]> {
-  const byPid = files.filter(({ pid }) => String(pid) === id);
-  if (byPid.length > 0) return byPid;
-  const byId = files.filter(({ entry }) => String(entry.sessionId).startsWith(id.toLowerCase()));
+  if (PID.test(id)) return files.filter(({ pid }) => String(pid) === id);
+  const byId = files.filter(
+    ({ pid, entry }) => String(pid) === id || String(entry.sessionId).startsWith(id.toLowerCase()),
+  );
   const ids = unique(byId.map(({ entry }) => String(entry.sessionId)));
   if (ids.length > 1)
     throw new AppError(
