@@ -172,5 +172,18 @@ describe.skipIf(process.platform === 'win32')('with a stand-in', () => {
       'signed in as a@example.com (Acme)',
     );
     expect((await runJson(machine, ['ask', 'mine', 'Hi', '--yes'])).code).toBe(0);
+
+    machine.record(PERSONAL, 'mine', { lastActivityAt: Date.now() });
+    const continued = (...flags) => runJson(machine, ['ask', '--continue', 'Hi', '--cwd', machine.project(), ...flags]);
+    for (const flags of [[], ['--fork']])
+      expect((await continued(...flags)).error?.message).toContain('signed in as a@example.com');
+    expect((await continued('--yes')).code).toBe(0);
+  });
+
+  test('an id that a session has is not given to a second one, which would leave neither resumable', async () => {
+    const [machine, id] = [new Machine(), randomUUID()];
+    standIn(machine, OK);
+    machine.transcript(id);
+    expect((await runJson(machine, ['ask', 'Hi', '--session-id', id])).code).toBe(6);
   });
 });

@@ -1,11 +1,12 @@
 import type { Answer, AskRequest } from '../../../shared/chat';
-import { unique } from '../../../shared/collections';
+import { isPresent, maxBy, unique } from '../../../shared/collections';
 import { AppError } from '../../../shared/errors';
 import { isObject, type JsonObject, objectsIn, textOf } from '../../../shared/json';
 import { isSamePath } from '../../../shared/paths';
-import { realPathOf } from '../files/read';
+import { realPathOf, statOf } from '../files/read';
 import { Blocked } from '../resume/obstacle';
 import { alreadyLive, type Prepared, prepare } from '../resume/prepare';
+import { requireSameOrganisation, subjectOf } from '../resume/subject';
 import type { Services } from '../services';
 import { failureOfExit, failureOfResult, hang } from './failures';
 import { printFlags } from './flags';
@@ -26,11 +27,20 @@ function resultIn(lines: string[]): JsonObject | undefined {
     .findLast(({ type }) => type === 'result');
 }
 
-/** `--continue` takes the folder's newest session, which must not be a live one. */
-async function requireNewestIdle({ sessions, activity }: Services, cwd: string): Promise<void> {
-  const newest = (await sessions.all()).find(({ view }) => view.cwd && isSamePath(view.cwd, realPathOf(cwd)));
-  const live = (await activity.check()).live.find(({ sessionId }) => newest?.ids.includes(sessionId));
-  if (live) throw alreadyLive(live);
+/** `--continue` takes the folder's newest session, which gets the checks of one that is named. */
+async function requireNewestResumable(services: Services, cwd: string, { fork, agreed }: AskRequest): Promise<void> {
+  const here = (await services.sessions.all()).filter(
+    ({ view }) => view.transcriptFile && view.cwd && isSamePath(view.cwd, realPathOf(cwd)),
+  );
+  // The CLI chooses, and may go by the last message or by the last file that was opened.
+  const lastOpened = maxBy(here, ({ view }) => statOf(view.transcriptFile ?? '')?.mtimeMs ?? 0);
+  const live = fork ? [] : (await services.activity.check()).live;
+  for (const { ids, view } of unique([here[0], lastOpened].filter(isPresent))) {
+    const running = live.find(({ sessionId }) => ids.includes(sessionId));
+    if (running) throw alreadyLive(running);
+    if (!agreed.includes('other_organisation'))
+      requireSameOrganisation(services.context, await subjectOf(services, view.id));
+  }
 }
 
 async function runTurn(
@@ -82,7 +92,7 @@ async function answer(
     ],
     newId: request.sessionId ?? null,
   });
-  if (continueLast && !fork) await requireNewestIdle(services, prepared.run.cwd);
+  if (continueLast) await requireNewestResumable(services, prepared.run.cwd, request);
   const result = await runTurn(services, prepared, request, closing);
   const denials = objectsIn(result.permission_denials);
   return {
@@ -101,6 +111,13 @@ export async function askOnce(services: Services, request: AskRequest, closing: 
     throw new AppError('invalid_input', 'A session and --continue cannot both be given.', 'Leave one out.');
   if (sessionId !== undefined && (session !== undefined || continueLast) && !fork)
     throw new AppError('invalid_input', '--session-id names a new session or a fork.', 'Add --fork, or leave it out.');
+  // From another folder the CLI would write a second file with that id, and then find neither.
+  if (sessionId !== undefined && (await services.store.current()).transcripts.has(sessionId.toLowerCase()))
+    throw new AppError(
+      'invalid_input',
+      `There is a session ${sessionId} already.`,
+      'Give that id as the session to continue, or choose another.',
+    );
   try {
     return { ...(await answer(services, request, closing)), recovered: false };
   } catch (error) {
