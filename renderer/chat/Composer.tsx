@@ -14,9 +14,9 @@ import { Check } from '../ui/Check';
 import { Notice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
 import { FailureNotice, SilenceNotice, WaitingMessages } from './ChatNotices';
-import { BudgetDialog, ComposerOptions } from './ComposerOptions';
+import { BudgetDialog, ComposerOptions, PendingMode } from './ComposerOptions';
 import { PromptCard } from './PromptCard';
-import { send } from './send';
+import { giveBackOptions, send } from './send';
 import { COMPOSER_ID, draftOf, editDraft, focusComposer, setOrigin, useChatOf, useDraft } from './store';
 
 /** A fork, a fresh start and `/clear` each go on in another session, and the window goes with them. */
@@ -26,11 +26,16 @@ function useFollowChat(session: SessionView, chat: ChatView | undefined): void {
   const target = hasMoved ? sessions.find(({ cliSessionId }) => cliSessionId === chat.sessionId) : undefined;
   useEffect(() => {
     if (!target || !chat) return;
-    editDraft(target.id, draftOf(session.id));
-    editDraft(session.id, { text: '' });
+    editDraft(target.id, { ...draftOf(session.id), options: undefined });
+    editDraft(session.id, { text: '', options: undefined });
     setOrigin(chat.id, undefined);
     reveal(target);
   }, [target, chat, session.id]);
+
+  const stranded = hasMoved && !target && chat.state === 'ended' ? chat.id : undefined;
+  useEffect(() => {
+    if (stranded) giveBackOptions(stranded, session.id);
+  }, [stranded, session.id]);
 
   // Approving a plan changes the mode.
   const mode = chat?.state === 'ended' ? undefined : chat?.permissionMode;
@@ -95,6 +100,7 @@ export function Composer({ session, choices, onSent }: ComposerProps): ReactNode
         {chat && chat.warnings.length > 0 && <p className="faint warn">{chat.warnings.join(' ')}</p>}
         {chat && <FailureNotice session={session} chat={chat} onBudget={() => setShowsBudget(true)} />}
         {chat && <SilenceNotice chat={chat} />}
+        {isBusy && <PendingMode session={session.id} chat={chat} />}
         {chat && prompt && <PromptCard key={prompt.id} chat={chat.id} prompt={prompt} />}
         <WaitingMessages session={session} />
       </div>

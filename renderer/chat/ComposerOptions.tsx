@@ -61,6 +61,17 @@ function Picker<Value>({
   );
 }
 
+/** The picker's choice is sent with a message, so until then it must not pass for what the turn may do. */
+export function PendingMode({ session, chat }: { session: string; chat: ChatView }): ReactNode {
+  const { permissionMode } = useDraft(session);
+  const inForce = MODES.find(([mode]) => mode === chat.permissionMode)?.[1] ?? chat.permissionMode;
+  return (
+    permissionMode !== chat.permissionMode && (
+      <p className="faint warn">This turn goes on with “{inForce}”. Your choice starts with your next message.</p>
+    )
+  );
+}
+
 export function BudgetDialog({ onClose }: { onClose(): void }): ReactNode {
   const [typed, setTyped] = useState(String(useResume.getState().settings.budgetUsd ?? ''));
 

@@ -107,7 +107,8 @@ function Permission({ prompt: { toolName, input, summary, hunks }, decide }: Pro
           onChange={({ target }) => setReason(target.value)}
         />
         <Button onClick={() => decide({ behavior: 'deny', message: reason.trim() || undefined })}>Deny</Button>
-        <Button look="primary" onClick={() => decide({ behavior: 'allow' })}>
+        {/* The second half of a double click can land on the next request, which nobody has read. */}
+        <Button look="primary" onClick={({ detail }) => detail < 2 && decide({ behavior: 'allow' })}>
           Allow
         </Button>
       </div>

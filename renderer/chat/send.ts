@@ -5,7 +5,15 @@ import { isOnDisk, start } from '../resume/actions';
 import { type Amendment, configure, useResume } from '../resume/store';
 import { pastObstacles } from '../resume/ways-on';
 import { showFailure } from '../ui/toasts';
-import { chatsOf, draftOf, editDraft, NEW_SESSION, setOrigin, takeChat, useChat } from './store';
+import { chatsOf, type Draft, draftOf, editDraft, NEW_SESSION, setOrigin, takeChat, useChat } from './store';
+
+const optionsByChat = new Map<string, Draft['options']>();
+
+/** For a process that ended before its own session was there: sent again, a fork must not go to the original. */
+export function giveBackOptions(chat: string, key: string): void {
+  if (optionsByChat.has(chat)) editDraft(key, { options: optionsByChat.get(chat) });
+  optionsByChat.delete(chat);
+}
 
 /** Null when it was not sent. The caller keeps the text until it has been. */
 export async function send(
@@ -39,9 +47,10 @@ export async function send(
       wayOn,
     );
     if (!chat) return null;
+    if (options) optionsByChat.set(chat.id, options);
+    editDraft(key, { options: undefined });
     takeChat(chat);
     setOrigin(chat.id, session?.id);
-    editDraft(key, { options: undefined });
     if (!hasSeenBilling) void configure({ hasSeenBilling: true });
     return chat;
   } catch (error) {

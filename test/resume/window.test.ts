@@ -216,6 +216,61 @@ describe.skipIf(process.platform === 'win32')('right here, with the real CLI', (
     await expect.poll(titles).toEqual(['CODEWORD_new', 'The fork', 'CODEWORD_first']);
   });
 
+  test('a fork that failed to start is still a fork when it is sent again', async () => {
+    const { machine, page, click, sees, say, transcriptOf, id, titles } = await chatting({
+      before: ({ machine }) => standIn(machine, 'echo "Out of cheese" >&2; exit 9'),
+    });
+    const original = fs.readFileSync(transcriptOf(id), 'utf8');
+    await click('Ways to resume');
+    await page.getByRole('menuitem', { name: 'As a fork…' }).click();
+    await page.getByRole('radio', { name: 'Right here' }).check();
+    await click('Fork');
+    await say('CODEWORD_fork');
+    await sees(/exit code 9.*discarded/s);
+    standIn(machine, `exec "${CLAUDE}" "$@"`);
+    await click('Send again');
+    await sees('I recall: CODEWORD_first, CODEWORD_fork.');
+    await expect.poll(titles).toHaveLength(2);
+    expect(fs.readFileSync(transcriptOf(id), 'utf8')).toBe(original);
+  });
+
+  test('a turn taken elsewhere while ours was idle is not lost', async () => {
+    const { say, sees, isIdle, turn, id } = await chatting();
+    await say('CODEWORD_here');
+    await sees('I recall: CODEWORD_first, CODEWORD_here.');
+    await isIdle();
+    await turn('CODEWORD_there', { resume: id });
+    await sees('CODEWORD_here, CODEWORD_there.');
+    await say('CODEWORD_back');
+    await sees('I recall: CODEWORD_first, CODEWORD_here, CODEWORD_there, CODEWORD_back.');
+  });
+
+  test('a session that is opened elsewhere while ours is idle is not written by both', async () => {
+    const { machine, say, sees, isIdle, id } = await chatting();
+    await say('CODEWORD_here');
+    await sees('I recall: CODEWORD_first, CODEWORD_here.');
+    await isIdle();
+    write(path.join(machine.claudeDir, 'sessions', `${process.pid}.json`), { sessionId: id });
+    await say('Twice?');
+    await sees('could lose a turn');
+  });
+
+  test('a stricter mode says when it starts, and a double click’s second half allows nothing', async () => {
+    const { api, say, sees, inProject, page, click, button } = await chatting();
+    api.on('Make', runs('touch made'), says('All done.'));
+    await say('Make');
+    await sees('Allow Bash?');
+    await click(/^Permissions/);
+    await page.getByRole('menuitemcheckbox', { name: 'Plan only' }).click();
+    await sees('This turn goes on with “Ask before edits”');
+    await button('Allow').evaluate((allow) =>
+      allow.dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 })),
+    );
+    await click('Deny');
+    await sees('All done.');
+    expect(fs.readdirSync(inProject(''))).toEqual([]);
+  });
+
   test('an API error and a spent budget each have a way on', async () => {
     const { page, api, say, sees, click } = await chatting();
     api.on('CODEWORD_again', fails(400, 'Out of cheese'));

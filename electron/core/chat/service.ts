@@ -103,8 +103,18 @@ export class ChatService {
     const own = this.running().find((one) => one.sessionId === listed?.view.cliSessionId);
     const named = this.running().find((one) => one.id === id);
     if (named && named !== own) return named;
+    if (own?.state !== 'idle') return own;
     // The cap is a flag, so another one takes another process.
-    return own?.state === 'idle' && own.first.budgetUsd !== budgetUsd ? undefined : own;
+    const isOfUse = own.first.budgetUsd === budgetUsd && !(await this.isOvertaken(own, listed?.view.lastActivity ?? 0));
+    return isOfUse && this.running().includes(own) ? own : undefined;
+  }
+
+  /** An idle process never reads its transcript again, so it would branch off from what another one wrote there. */
+  private async isOvertaken(chat: Chat, lastActivity: number): Promise<boolean> {
+    const { live } = await this.services.activity.check();
+    return (
+      lastActivity > chat.view().lastHeardAt || live.filter(({ sessionId }) => sessionId === chat.sessionId).length > 1
+    );
   }
 
   private async start(request: SendRequest): Promise<Chat> {
