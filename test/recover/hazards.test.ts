@@ -235,3 +235,28 @@ test('doctor --fix does not say ok when a remedy could not be planned', async ()
     { status: 'partial', fixed: [], failed: [{ problem: { message: expect.stringContaining('another version') } }] },
   ]);
 });
+
+describe('undo', () => {
+  test('leaves a transcript that Desktop has imported since it was brought back', async () => {
+    const { machine } = healthyMachine();
+    const lookIn = path.join(machine.home, 'old disk');
+    write(path.join(lookIn, 'found.jsonl'), talk(new Machine(), 'found', { cwd: machine.project() }).t.toString());
+    await fix(machine, { lookIn, only: ['missing_transcript'] });
+    machine.record(WORK, 'imported', { cliSessionId: 'found' });
+    expect((await undo(machine)).preview.skipped).toMatchObject([{ reason: 'changed_since' }]);
+    expect(transcriptsOf(machine, 'found')).toHaveLength(1);
+  });
+
+  test('takes back both fixes of a session with two faults', async () => {
+    const { machine } = healthyMachine();
+    const cwd = path.join(machine.project(), '.claude', 'worktrees', 'gone');
+    const { file } = talk(machine, 'cli-c', { cwd });
+    machine.record(WORK, 'c', { cwd, originCwd: machine.project() });
+    fs.renameSync(file, `${file}.superseded-1`);
+    const damaged = machine.snapshot();
+    const { receipts } = JSON.parse((await run(machine, ['doctor', '--json', '--fix'])).stdout);
+    expect([receipts.length, sidebar(machine).length]).toEqual([2, 3]);
+    for (const _receipt of receipts) expect((await undo(machine)).preview.skipped).toEqual([]);
+    expect(machine.snapshot()).toEqual(damaged);
+  });
+});

@@ -2,7 +2,7 @@ import type { UndoPreview, UndoSkipReason } from '../../../shared/changes';
 import { AppError } from '../../../shared/errors';
 import { breathe } from '../files/breathe';
 import { hashOf, refOf } from '../files/read';
-import type { Library } from '../library/model';
+import { copiesIn, type Library } from '../library/model';
 import type { Ledger } from './history';
 import type { Journal } from './journal';
 import type { Transition } from './journal-format';
@@ -108,11 +108,18 @@ function withoutSessionsInUse(
 /** The records that this change and later ones wrote: they may rely on a transcript that it brought. */
 function recordsWrittenSince(ledger: Ledger, journal: Journal): string[] {
   const copying = ledger.journals.slice(0, ledger.journals.indexOf(journal) + 1).filter(({ intent }) => !intent.undoes);
-  const targets = copying.flatMap((one) =>
-    one.intent.groups.flatMap((group, index) => (one.isDone(index) ? group.targets : [])),
-  );
+  const targets = copying.flatMap((one) => {
+    const undone = ledger.undoneIn(one);
+    return one.intent.groups.flatMap(({ item, targets: own }, index) =>
+      one.isDone(index) && !undone.has(item?.id ?? '') ? own : [],
+    );
+  });
   return targets.filter(({ role }) => role === 'record').map((target) => target.path);
 }
+
+/** A repair belongs to no one profile. Our own writes keep a record's mtime, so a later one is Desktop's. */
+const recordsSavedSince = ({ profiles }: Library, time: number): string[] =>
+  copiesIn(profiles).flatMap(({ record }) => (record.mtime > time ? record.file.path : []));
 
 function formerIndexes(journal: Journal): FormerIndex[] {
   return journal.intent.groups.flatMap(({ item }, group) => {
@@ -164,10 +171,12 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
     }
     await breathe();
   }
-  const { profile, newFolders } = journal.intent;
+  const { kind, profile, newFolders, startedAt } = journal.intent;
   const recentRecords = (): string[] => [
     ...recordsWrittenSince(ledger, journal),
-    ...survivors.recordsChangedSince(journal.intent.startedAt, profile.id),
+    ...(kind === 'repair'
+      ? recordsSavedSince(library, startedAt)
+      : survivors.recordsChangedSince(startedAt, profile.id)),
   ];
   const undoes = { receipt: journal.paths.id, indexes: formerIndexes(journal), folders: newFolders };
   return {
