@@ -75,8 +75,10 @@ export function cliAccountFiles(system: System, claudeCodeDir: string): string[]
 
 /** Our settings and journal. Not under any root, which an uninstall wipes, and not Electron's `userData`. */
 export function ownDataDir(system: System): string {
-  const { join } = pathsOf(system);
-  const parent =
-    system.platform === 'linux' ? system.env.XDG_DATA_HOME || join(system.homeDir, '.local', 'share') : appData(system);
+  const { join, isAbsolute } = pathsOf(system);
+  // A relative one is invalid by the XDG specification, and would scatter backups over working folders.
+  const { XDG_DATA_HOME: dataHome = '' } = system.env;
+  const onLinux = isAbsolute(dataHome) ? dataHome : join(system.homeDir, '.local', 'share');
+  const parent = system.platform === 'linux' ? onLinux : appData(system);
   return fromEnv(system, 'CLAUDE_SESSIONS_HOME') ?? join(parent, 'claude-sessions');
 }

@@ -29,7 +29,15 @@ const MAC: Terminal[] = [
   { name: 'Ghostty', needs: 'Ghostty.app', open: (command) => ['open', '-na', 'Ghostty', '--args', '-e', ...command] },
 ];
 
-const WINDOWS_TERMINAL = withFlags('Windows Terminal', 'wt.exe', 'new-tab');
+const WINDOWS_TERMINAL: Terminal = {
+  name: 'Windows Terminal',
+  needs: 'wt.exe',
+  // It starts another tab at each `;`, even inside an argument.
+  open: (command) => ['wt.exe', 'new-tab', ...command.map((word) => word.replaceAll(';', '\\;'))],
+};
+
+/** Not conhost.exe, which takes the handles that Node gives it for a pseudoconsole's, and opens no window. */
+const WINDOWS_CONSOLE = withFlags('PowerShell', 'cmd.exe', '/d', '/c', 'start');
 
 const LINUX: Terminal[] = [
   withFlags('the default terminal', 'xdg-terminal-exec'),
@@ -58,7 +66,7 @@ export const macApplicationFolders = ({ homeDir }: System): string[] => [
 export function knownTerminals(system: System): Terminal[] {
   const { platform, env } = system;
   if (platform === 'darwin') return MAC;
-  if (platform === 'win32') return [WINDOWS_TERMINAL, withFlags('PowerShell', 'conhost.exe')];
+  if (platform === 'win32') return [WINDOWS_TERMINAL, WINDOWS_CONSOLE];
   const wsl = ['wsl.exe', '-d', env.WSL_DISTRO_NAME ?? '', '--exec'];
   return [
     ...(isInsideWsl(system)
