@@ -5,6 +5,7 @@ import { startBackups } from './backup/app';
 import { changeHandlers } from './changes/app';
 import type { Context } from './context';
 import { exportHandlers } from './export/app';
+import { reportFault } from './faults';
 import type { Emit, Handlers, HandlersFor } from './handlers';
 import { libraryHandlers } from './library/app';
 import { migrationHandlers } from './migration/app';
@@ -118,6 +119,7 @@ export function createBackend({ context, watch, workerDir = import.meta.dirname 
       try {
         return { ok: true, value: await dispatch({ ...(await data).handlers, ...demoHandlers }, method, input) };
       } catch (error) {
+        if (isMethod(method)) reportFault(method, error);
         return { ok: false, problem: toProblem(error) };
       }
     },

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
 import { AppError, type Outcome, toProblem, unwrap } from '../../../shared/errors';
+import { reportFault } from '../faults';
 
 export type WorkerApi = Record<string, (input: never) => unknown>;
 
@@ -13,6 +15,11 @@ type Request = { id: number; name: string; input: unknown } | 'close';
 
 /** Parsing makes garbage fast, and V8 lets more of it pile up the higher its limits are. */
 const LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 768 };
+
+const STOPPED = 'A background reader stopped.';
+
+/** By message, so that it also holds for a worker's own helper, whose failure arrives as a value. */
+export const saysStopped = (error: unknown): boolean => toProblem(error).message === STOPPED;
 
 /** The worker's side. */
 export function serveCalls(apiFor: (name: string) => WorkerApi | Promise<WorkerApi>, close: () => void): void {
@@ -51,11 +58,12 @@ export class WorkerClient {
       .on('message', ({ id, outcome }: { id: number; outcome: Outcome<unknown> }) => this.waiting.get(id)?.(outcome))
       .on('error', (error) => {
         cause = String(error);
+        reportFault(`${path.basename(this.script)} crashed`, error);
       })
       .on('exit', () => {
         this.worker = undefined;
         this.onExit();
-        const { problem } = new AppError('error', 'A background reader stopped.', 'Try again.', cause);
+        const { problem } = new AppError('error', STOPPED, 'Try again.', cause);
         for (const answer of this.waiting.values()) answer({ ok: false, problem });
       });
     return this.worker;

@@ -5,7 +5,11 @@ import { cacheFileIn, INDEX_LOCK, saysCorrupt } from '../cache/location';
 import { withLock } from '../files/lock';
 import type { IndexApi } from './index-worker';
 import type { QueryApi } from './query-worker';
-import { type WorkerCall, WorkerClient } from './rpc';
+import { saysStopped, type WorkerCall, WorkerClient } from './rpc';
+
+/** A file that brings a worker down every time must not keep a core busy for ever. */
+const CRASH_LIMIT = { count: 3, withinMs: 600_000 };
+const NEED_LIBRARY = ['search', 'usage'];
 
 /** The two threads that parse transcripts: one writes the cache, and one answers everything else. */
 export class Workers {
@@ -17,6 +21,10 @@ export class Workers {
   private readonly indexer: WorkerClient;
   private discarding: Promise<void> | undefined;
   private isClosed = false;
+  /** When each generation crashed. */
+  private readonly crashes = new Map<number, number>();
+  /** The last input of `setLibrary`, for a reader that has to start again. */
+  private library: unknown;
 
   constructor(
     workerDir: string,
@@ -48,15 +56,30 @@ export class Workers {
   private async call(client: WorkerClient, name: string, input: unknown, mayRetry = true): Promise<unknown> {
     if (this.discarding) await this.discarding;
     if (this.isClosed) throw new AppError('error', 'The app is closing.', 'Start it again.');
+    if (name === 'setLibrary') this.library = input;
+    const { generation } = this;
     try {
       return await client.call(name, input);
     } catch (error) {
+      if (saysStopped(error) && !this.discarding && this.mayRestart(generation)) {
+        // Still the same worker, so its helper crashed, and left it half-way through a batch.
+        if (generation === this.generation) await client.stop();
+        if (NEED_LIBRARY.includes(name) && this.library) await this.call(client, 'setLibrary', this.library);
+        return this.call(client, name, input, mayRetry);
+      }
       if (!mayRetry || !(this.discarding || saysCorrupt(toProblem(error).detail))) throw error;
       this.discarding ??= this.discardCache().finally(() => {
         this.discarding = undefined;
       });
       return this.call(client, name, input, false);
     }
+  }
+
+  /** Calls that were lost together count as one crash. */
+  private mayRestart(generation: number): boolean {
+    const now = performance.now();
+    for (const [old, at] of this.crashes) if (now - at > CRASH_LIMIT.withinMs) this.crashes.delete(old);
+    return this.crashes.set(generation, now).size <= CRASH_LIMIT.count;
   }
 
   /** It is only a cache: everything in it comes back from the transcripts. */
