@@ -32,7 +32,9 @@ function openWindow(binary, flags) {
   const shown = new Promise((resolve) =>
     child.stdout.on('data', (text) => String(text).includes('window shown') && resolve(app)),
   );
-  return Promise.race([shown, app.exited.then(() => null)]).finally(() => clearTimeout(limit));
+  // A clean exit means that the app was running already, and has shown its own window.
+  const ended = app.exited.then((code) => (code === 0 ? app : null));
+  return Promise.race([shown, ended]).finally(() => clearTimeout(limit));
 }
 
 /**

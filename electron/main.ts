@@ -1,54 +1,61 @@
-import { fileURLToPath } from 'node:url';
-import { app, BrowserWindow, dialog } from 'electron';
+import { app, dialog } from 'electron';
 import { toProblem } from '../shared/errors';
-import { type Backend, createBackend } from './core/backend';
+import { createBackend } from './core/backend';
 import { launcherContext } from './core/context';
-import { connectBackend } from './shell/ipc';
+import { withoutAppImage } from './core/platform/app-image';
+import { BackgroundMode } from './shell/background';
+import { askWhereToSave } from './shell/downloads';
+import { APP_ID, APP_NAME } from './shell/identity';
+import { connectPage } from './shell/ipc';
+import { claimInstance, manageLifetime } from './shell/lifetime';
+import { log, logFault, startLog } from './shell/log';
 import { installMenu } from './shell/menu';
+import { showProgress } from './shell/progress';
 import { registerAppScheme, serveRenderer } from './shell/protocol';
-import { openWindow, restrictPermissions } from './shell/window';
+import { restrictPages } from './shell/security';
+import { ShellState } from './shell/state';
+import { followTheme } from './shell/theme';
+import { MainWindow } from './shell/window';
 
-const besideThisFile = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
-
-/** Quitting waits for a running change to stop between sessions and close its journal. */
-function closeOnQuit(backend: Backend): void {
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void backend.close().finally(() => app.exit());
-  });
-}
+const isDemo = process.argv.includes('--demo');
 
 async function start(): Promise<void> {
-  const context = process.argv.includes('--demo') ? null : await launcherContext(process.env);
-  const backend = createBackend({ context, watch: true });
-  closeOnQuit(backend);
-  connectBackend(backend);
-  serveRenderer(besideThisFile('../renderer'));
-  restrictPermissions();
-  installMenu();
+  restrictPages();
+  serveRenderer();
+  askWhereToSave();
 
-  const open = (): BrowserWindow => openWindow(besideThisFile('preload.cjs'));
-  open().once('show', () => {
-    // `npm start` falls back to the browser when Electron ends without having said this.
+  const context = isDemo ? null : await launcherContext(withoutAppImage(process.env));
+  const backend = createBackend({ context, watch: true });
+  const state = new ShellState(app.getPath('userData'));
+  const window = new MainWindow(state, () => {
+    // `npm start` falls back to the browser when Electron fails without having said this.
     if (process.argv.includes('--report-shown')) console.log('window shown');
   });
-  app.on('activate', () => {
-    if (BrowserWindow.getAllWindows().length === 0) open();
-  });
+  const background = new BackgroundMode(state, window, app.isPackaged && !isDemo);
+
+  manageLifetime({ backend, state, window, background });
+  connectPage(backend, window, background);
+  installMenu(window);
+  showProgress(backend, window);
+  followTheme(backend);
+  if (background.startsHidden) log('started in the tray');
+  else window.show();
 }
 
-registerAppScheme();
+function giveUp(error: unknown): void {
+  logFault('could not start', error);
+  const { message, detail, remediation } = toProblem(error);
+  dialog.showErrorBox(`${APP_NAME} could not start`, [message, detail, remediation].join('\n'));
+  app.exit(1);
+}
 
-app.on('window-all-closed', () => {
-  if (process.platform !== 'darwin') app.quit();
-});
-
-// Not a top-level await, which deadlocks an ES module entry.
-app
-  .whenReady()
-  .then(start)
-  .catch((error: unknown) => {
-    const { message, detail, remediation } = toProblem(error);
-    dialog.showErrorBox('Claude Sessions could not start', [message, detail, remediation].join('\n'));
-    app.exit(1);
-  });
+if (claimInstance(isDemo)) {
+  startLog();
+  registerAppScheme();
+  // Windows shows no notification from an app whose id differs from its shortcut's.
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+  // Not a top-level await, which deadlocks an ES module entry.
+  app.whenReady().then(start).catch(giveUp);
+} else {
+  app.exit();
+}

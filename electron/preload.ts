@@ -1,19 +1,28 @@
-import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
-import type { AppEvent } from '../shared/api';
+import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron';
 import { BRIDGE_KEY, type Bridge, CHANNELS } from '../shared/bridge';
+
+function listen<Message>(channel: string, listener: (message: Message) => void): () => void {
+  // The IPC event itself would hand the page a way to send anything.
+  const forward = (_ipcEvent: IpcRendererEvent, message: Message): void => listener(message);
+  ipcRenderer.on(channel, forward);
+  return () => void ipcRenderer.removeListener(channel, forward);
+}
 
 const bridge: Bridge = {
   call: (method, input) => ipcRenderer.invoke(CHANNELS.call, method, input),
-  subscribe(listener) {
-    // The IPC event itself would hand the page a way to send anything.
-    const forward = (_ipcEvent: IpcRendererEvent, event: AppEvent): void => listener(event);
-    ipcRenderer.on(CHANNELS.event, forward);
-    return () => void ipcRenderer.removeListener(CHANNELS.event, forward);
-  },
+  subscribe: (listener) => listen(CHANNELS.event, listener),
   shell: {
     chooseFolder: (title) => ipcRenderer.invoke(CHANNELS.chooseFolder, title),
     chooseFile: (title, extensions) => ipcRenderer.invoke(CHANNELS.chooseFile, title, extensions),
     reveal: (path) => ipcRenderer.invoke(CHANNELS.reveal, path),
+  },
+  app: {
+    onCommand: (listener) => listen(CHANNELS.command, listener),
+    pathOf: (file) => webUtils.getPathForFile(file),
+    background: () => ipcRenderer.invoke(CHANNELS.background),
+    setBackground: (wanted) => ipcRenderer.invoke(CHANNELS.setBackground, wanted),
+    showLog: () => ipcRenderer.invoke(CHANNELS.showLog),
+    logError: (error) => ipcRenderer.invoke(CHANNELS.logError, error),
   },
 };
 

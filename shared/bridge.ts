@@ -1,4 +1,5 @@
 import type { Transport } from './api';
+import type { Outcome } from './errors';
 
 /** What only a desktop shell can do. The renderer has a counterpart of each for the browser. */
 export interface Shell {
@@ -7,9 +8,41 @@ export interface Shell {
   reveal(path: string): Promise<void>;
 }
 
+/** What a menu of the desktop app can ask of the page. */
+export type Command =
+  | `show:${'sessions' | 'migrate' | 'recover' | 'backups' | 'usage' | 'history' | 'settings'}`
+  | 'new-session'
+  | 'add-folder'
+  | 'back-up'
+  | 'import-archive'
+  | 'export-archive'
+  | 'search'
+  | 'find'
+  | 'shortcuts';
+
+/** How the desktop app runs without its window. */
+export interface Background {
+  tray: boolean;
+  /** Null unless the app is installed, since the system needs a lasting program to start. */
+  atLogin: boolean | null;
+}
+
+/** What the desktop app has and a browser has not. */
+export interface DesktopApp {
+  onCommand(listener: (command: Command) => void): () => void;
+  /** Empty for a file that is not on disk. */
+  pathOf(file: File): string;
+  background(): Promise<Background>;
+  setBackground(wanted: Background): Promise<Outcome<Background>>;
+  showLog(): Promise<void>;
+  /** Only the kind of error and its places in our code reach the log. */
+  logError(error: Pick<Error, 'name' | 'message' | 'stack'>): Promise<void>;
+}
+
 /** What the preload script puts on `window`. */
 export interface Bridge extends Transport {
   shell: Shell;
+  app: DesktopApp;
 }
 
 export const BRIDGE_KEY = 'claudeSessions';
@@ -20,6 +53,11 @@ export const CHANNELS = {
   chooseFolder: 'shell:choose-folder',
   chooseFile: 'shell:choose-file',
   reveal: 'shell:reveal',
+  command: 'app:command',
+  background: 'app:background',
+  setBackground: 'app:set-background',
+  showLog: 'app:show-log',
+  logError: 'app:log-error',
 } as const;
 
 /** The same in Electron and in the browser. Inline styles are allowed because menus and dialogs inject them. */

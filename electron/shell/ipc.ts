@@ -1,9 +1,16 @@
 import path from 'node:path';
-import { BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, type OpenDialogOptions, shell } from 'electron';
+import { app, BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, type OpenDialogOptions, shell } from 'electron';
+import { z } from 'zod';
 import type { Transport } from '../../shared/api';
-import { CHANNELS } from '../../shared/bridge';
+import { type Background, CHANNELS } from '../../shared/bridge';
+import { type Outcome, toProblem } from '../../shared/errors';
 import { textsOf } from '../../shared/json';
+import type { BackgroundMode } from './background';
+import { logFault, showLog } from './log';
 import { isOwnUrl } from './origin';
+import type { MainWindow } from './window';
+
+const backgroundSchema = z.object({ tray: z.boolean(), atLogin: z.boolean().nullable() });
 
 function handle(channel: string, handler: (event: IpcMainInvokeEvent, ...args: unknown[]) => unknown): void {
   ipcMain.handle(channel, (event, ...args) => {
@@ -15,16 +22,21 @@ function handle(channel: string, handler: (event: IpcMainInvokeEvent, ...args: u
 async function choose(event: IpcMainInvokeEvent, options: OpenDialogOptions): Promise<string | null> {
   const window = BrowserWindow.fromWebContents(event.sender);
   if (!window) return null;
-  const choice = await dialog.showOpenDialog(window, options);
+  // macOS shows no title on this dialog, only a message.
+  const choice = await dialog.showOpenDialog(window, { ...options, message: options.title });
   return choice.canceled ? null : (choice.filePaths[0] ?? null);
 }
 
-export function connectBackend(backend: Transport): void {
+export function connectPage(backend: Transport, window: MainWindow, background: BackgroundMode): void {
   handle(CHANNELS.call, (_event, method, input) => backend.call(String(method), input));
 
   // Claude's folders are hidden ones on every system.
   handle(CHANNELS.chooseFolder, (event, title) =>
-    choose(event, { title: String(title), properties: ['openDirectory', 'showHiddenFiles', 'createDirectory'] }),
+    choose(event, {
+      title: String(title),
+      defaultPath: app.getPath('home'),
+      properties: ['openDirectory', 'showHiddenFiles', 'createDirectory'],
+    }),
   );
 
   handle(CHANNELS.chooseFile, (event, title, extensions) =>
@@ -39,9 +51,18 @@ export function connectBackend(backend: Transport): void {
     if (typeof file === 'string' && path.isAbsolute(file)) shell.showItemInFolder(file);
   });
 
-  backend.subscribe((event) => {
-    for (const { webContents } of BrowserWindow.getAllWindows()) {
-      if (!webContents.isDestroyed()) webContents.send(CHANNELS.event, event);
+  handle(CHANNELS.background, () => background.settings);
+  handle(CHANNELS.setBackground, async (_event, wanted): Promise<Outcome<Background>> => {
+    try {
+      return { ok: true, value: await background.configure(backgroundSchema.parse(wanted)) };
+    } catch (error) {
+      logFault('could not change the tray settings', error);
+      return { ok: false, problem: toProblem(error) };
     }
   });
+
+  handle(CHANNELS.showLog, showLog);
+  handle(CHANNELS.logError, (_event, error) => logFault('page error', error));
+
+  backend.subscribe((event) => window.send(CHANNELS.event, event));
 }

@@ -1,5 +1,6 @@
 import { protocol } from 'electron';
 import { rendererResponse } from '../renderer-files';
+import { RENDERER_DIR } from './identity';
 import { APP_SCHEME, isOwnUrl } from './origin';
 
 /** Must run before the app is ready. */
@@ -9,8 +10,8 @@ export function registerAppScheme(): void {
   ]);
 }
 
-export function serveRenderer(rendererDir: string): void {
+export function serveRenderer(): void {
   protocol.handle(APP_SCHEME, ({ url }) =>
-    isOwnUrl(url) ? rendererResponse(rendererDir, new URL(url).pathname) : new Response('Not found', { status: 404 }),
+    isOwnUrl(url) ? rendererResponse(RENDERER_DIR, new URL(url).pathname) : new Response('Not found', { status: 404 }),
   );
 }

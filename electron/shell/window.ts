@@ -1,34 +1,83 @@
-import { BrowserWindow, session, shell } from 'electron';
-import { APP_URL, isOwnUrl, isWebUrl } from './origin';
+import { BrowserWindow } from 'electron';
+import { CHANNELS, type Command } from '../../shared/bridge';
+import { placeWindow, SMALLEST } from './bounds';
+import { addContextMenu } from './context-menu';
+import { APP_NAME, iconFile, PRELOAD_FILE } from './identity';
+import { logFault } from './log';
+import { APP_URL } from './origin';
+import { offerWayBack } from './page-crash';
+import type { ShellState } from './state';
 
-/** For the copy buttons, and for saying that a session needs an answer. */
-export function restrictPermissions(): void {
-  const isAllowed = (permission: string): boolean =>
-    ['clipboard-sanitized-write', 'notifications'].includes(permission);
-  session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
-  session.defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
-  // On Windows and Linux the spell checker downloads its dictionaries.
-  session.defaultSession.setSpellCheckerEnabled(false);
-}
+/** The one window, which may be closed while the app runs on. */
+export class MainWindow {
+  private window: BrowserWindow | null = null;
+  private loaded: Promise<unknown> = Promise.resolve();
 
-export function openWindow(preload: string): BrowserWindow {
-  const window = new BrowserWindow({
-    title: 'Claude Sessions',
-    width: 1360,
-    height: 860,
-    minWidth: 900,
-    minHeight: 600,
-    show: false,
-    webPreferences: { preload, contextIsolation: true, sandbox: true, nodeIntegration: false, spellcheck: false },
-  });
-  window.webContents.on('will-navigate', (event) => {
-    if (!isOwnUrl(event.url)) event.preventDefault();
-  });
-  window.webContents.setWindowOpenHandler(({ url }) => {
-    if (isWebUrl(url)) void shell.openExternal(url);
-    return { action: 'deny' };
-  });
-  window.once('ready-to-show', () => window.show());
-  void window.loadURL(APP_URL);
-  return window;
+  constructor(
+    private readonly state: ShellState,
+    private readonly onShown: () => void,
+  ) {}
+
+  get current(): BrowserWindow | null {
+    return this.window?.isDestroyed() ? null : this.window;
+  }
+
+  show(): void {
+    const { current } = this;
+    if (current?.isMinimized()) current.restore();
+    if (current) current.show();
+    else this.open();
+  }
+
+  run(command: Command): void {
+    this.show();
+    void this.loaded.then(() => this.send(CHANNELS.command, command));
+  }
+
+  send(channel: string, message: unknown): void {
+    const contents = this.current?.webContents;
+    if (contents && !contents.isDestroyed() && !contents.isCrashed()) contents.send(channel, message);
+  }
+
+  private open(): void {
+    const { bounds, maximized } = this.state.current;
+    const window = new BrowserWindow({
+      ...placeWindow(bounds),
+      title: APP_NAME,
+      minWidth: SMALLEST.width,
+      minHeight: SMALLEST.height,
+      show: false,
+      // Elsewhere the program carries its icon.
+      ...(process.platform === 'linux' && { icon: iconFile('icon') }),
+      webPreferences: {
+        preload: PRELOAD_FILE,
+        contextIsolation: true,
+        sandbox: true,
+        nodeIntegration: false,
+        spellcheck: false,
+      },
+    });
+    this.window = window;
+    addContextMenu(window);
+    offerWayBack(window);
+
+    const remember = (): void =>
+      void this.state
+        .update({ bounds: window.getNormalBounds(), maximized: window.isMaximized() })
+        .catch((error) => logFault('could not remember the window', error));
+    // Windows does not close its windows when the user logs off.
+    window.on('close', remember).on('session-end', remember);
+
+    const painted = new Promise<void>((resolve) => window.once('ready-to-show', resolve));
+    // A failure is reported by `offerWayBack`.
+    this.loaded = window.loadURL(APP_URL).catch(() => {});
+    // Whichever is first: a page that fails to load is never painted.
+    void Promise.race([painted, this.loaded]).then(() => {
+      if (window.isDestroyed()) return;
+      // No sooner, since maximising also shows.
+      if (maximized) window.maximize();
+      window.show();
+      this.onShown();
+    });
+  }
 }

@@ -1,5 +1,6 @@
 import './app.css';
 import type { ReactNode } from 'react';
+import { ArchiveDrop } from '../backup/ArchiveDrop';
 import { BackupDialogs } from '../backup/BackupDialogs';
 import { BackupsScreen } from '../backup/BackupsScreen';
 import { ExportDialog } from '../export/ExportDialog';
@@ -18,6 +19,7 @@ import { useShortcuts } from '../ui/shortcuts';
 import { Toasts } from '../ui/toasts';
 import { UsageScreen } from '../usage/UsageScreen';
 import { Banners } from './Banners';
+import { CrashGuard } from './CrashGuard';
 import { Help } from './Help';
 import { Rail } from './Rail';
 import { StatusBar } from './StatusBar';
@@ -54,8 +56,11 @@ export function App(): ReactNode {
       <Rail />
       <main className="workspace">
         <Banners />
-        <Current />
+        <CrashGuard key={screen}>
+          <Current />
+        </CrashGuard>
         <Toasts />
+        <ArchiveDrop />
       </main>
       <StatusBar />
       <BackupDialogs />

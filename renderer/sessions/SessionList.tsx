@@ -1,8 +1,10 @@
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef } from 'react';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import type { SessionView } from '../../shared/library';
 import type { Hit } from '../../shared/search';
+import { ContextMenu, type Point } from '../ui/ContextMenu';
 import { periodOf } from '../ui/dates';
 import { VirtualList, type VirtualListHandle } from '../ui/VirtualList';
+import { SessionActions } from './SessionActions';
 import { SessionRow } from './SessionRow';
 import { openSession, setTicked, toggleTicked, useSessions } from './store';
 
@@ -55,6 +57,20 @@ export function SessionList({ sessions, hits, openId }: SessionListProps): React
   const list = useRef<VirtualListHandle>(null);
   const openAt = sessions.findIndex(({ id }) => id === openId);
 
+  const [menu, setMenu] = useState<{ at: Point; session: SessionView; list: HTMLElement } | null>(null);
+
+  /** For the row under the pointer, or from the keyboard for the open one. */
+  function onContextMenu(event: MouseEvent<HTMLElement>): void {
+    const pointed = (event.target as Element).closest('[role=option]');
+    const session = sessions[pointed ? Number(pointed.ariaPosInSet) - 1 : openAt];
+    if (!session) return;
+    event.preventDefault();
+    const row = pointed ? undefined : document.getElementById(elementIdOf(openAt))?.getBoundingClientRect();
+    const at = row ? { x: row.left, y: row.bottom } : { x: event.clientX, y: event.clientY };
+    openSession(session.id);
+    setMenu({ at, session, list: event.currentTarget });
+  }
+
   function tickRange(to: number): void {
     const from = Math.max(openAt, 0);
     setTicked([...ticked, ...sessions.slice(Math.min(from, to), Math.max(from, to) + 1).map(({ id }) => id)]);
@@ -83,40 +99,58 @@ export function SessionList({ sessions, hits, openId }: SessionListProps): React
   }
 
   return (
-    <VirtualList
-      ref={list}
-      className="session-list"
-      rows={rows}
-      heightOf={heightOf}
-      role="listbox"
-      aria-label="Sessions"
-      aria-multiselectable
-      aria-activedescendant={openAt >= 0 ? elementIdOf(openAt) : undefined}
-      data-ticking={ticked.size > 0}
-      tabIndex={0}
-      onKeyDown={onKeyDown}
-    >
-      {(row) =>
-        'heading' in row ? (
-          <div className="session-period" aria-hidden>
-            {row.heading}
-          </div>
-        ) : (
-          // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list box has the focus and the keys
-          <div
-            id={elementIdOf(row.position)}
-            className="session-row"
-            role="option"
-            aria-selected={ticked.has(row.session.id)}
-            aria-posinset={row.position + 1}
-            aria-setsize={sessions.length}
-            data-open={row.session.id === openId}
-            onClick={(event) => onClick(event, row.session, row.position)}
-          >
-            <SessionRow session={row.session} hit={row.hit} isTicked={ticked.has(row.session.id)} />
-          </div>
-        )
-      }
-    </VirtualList>
+    <>
+      <VirtualList
+        ref={list}
+        className="session-list"
+        rows={rows}
+        heightOf={heightOf}
+        role="listbox"
+        aria-label="Sessions"
+        aria-multiselectable
+        aria-activedescendant={openAt >= 0 ? elementIdOf(openAt) : undefined}
+        data-ticking={ticked.size > 0}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onContextMenu={onContextMenu}
+      >
+        {(row) =>
+          'heading' in row ? (
+            <div className="session-period" aria-hidden>
+              {row.heading}
+            </div>
+          ) : (
+            // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list box has the focus and the keys
+            <div
+              id={elementIdOf(row.position)}
+              className="session-row"
+              role="option"
+              aria-selected={ticked.has(row.session.id)}
+              aria-posinset={row.position + 1}
+              aria-setsize={sessions.length}
+              data-open={row.session.id === openId}
+              onClick={(event) => onClick(event, row.session, row.position)}
+            >
+              <SessionRow session={row.session} hit={row.hit} isTicked={ticked.has(row.session.id)} />
+            </div>
+          )
+        }
+      </VirtualList>
+      {menu && (
+        <ContextMenu
+          key={`${menu.at.x} ${menu.at.y}`}
+          label="Session actions"
+          at={menu.at}
+          owner={menu.list}
+          onClose={() => setMenu(null)}
+        >
+          <SessionActions
+            sessions={sessions.filter(({ id }) =>
+              ticked.has(menu.session.id) ? ticked.has(id) : id === menu.session.id,
+            )}
+          />
+        </ContextMenu>
+      )}
+    </>
   );
 }

@@ -4,12 +4,13 @@ import { withTilde } from '../../shared/paths';
 import type { Theme } from '../../shared/settings';
 import { formatCount } from '../../shared/words';
 import { useLoaded } from '../app/store';
-import { call } from '../host/api';
+import { bridge, call } from '../host/api';
 import { REVEAL_LABEL, shell } from '../host/shell';
 import { Button } from '../ui/Button';
 import { Choice } from '../ui/Choice';
 import { ProblemNotice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
+import { DesktopAppSettings } from './DesktopAppSettings';
 import { Folders } from './Folders';
 import { Profiles } from './Profiles';
 import { Resuming } from './Resuming';
@@ -70,6 +71,11 @@ export function SettingsScreen(): ReactNode {
             onChange={(theme) => call('settings.setTheme', { theme }).catch(showFailure)}
           />
         </Section>
+        {bridge && (
+          <Section title="Desktop app">
+            <DesktopAppSettings app={bridge.app} />
+          </Section>
+        )}
         <Section title="This app’s data">
           <div className="card card-row">
             <div className="grow">

@@ -42,6 +42,15 @@ onPosix('when Electron dies before showing a window, the browser takes over', as
   expect(server.output.stderr).toContain('Electron ended before it showed one');
 });
 
+onPosix('when the app runs already, nothing else is started', async () => {
+  const machine = new Machine();
+  expect(await start(machine, ['--no-open'], fakeElectron(machine, 'exit 0')).finished).toMatchObject({
+    code: 0,
+    stdout: '',
+    stderr: '',
+  });
+});
+
 onPosix('a window that shows is the app: sandboxed, and not run as Node', async () => {
   const machine = new Machine();
   const { code, stdout } = await start(

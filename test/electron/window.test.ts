@@ -7,9 +7,13 @@ import { Machine, PERSONAL, WORK } from '../support/machine.mjs';
 
 const executablePath = installedElectron();
 
-test.skipIf(!executablePath || !hasDisplay(process.platform, process.env))(
+const canRun = executablePath && hasDisplay(process.platform, process.env);
+
+// Where it is meant to run, a missing binary must fail rather than skip.
+test.runIf(canRun || process.env.TEST_NEEDS_ELECTRON)(
   'the real Electron window copies a session (needs its binary and a display)',
   async () => {
+    expect(canRun).toBe(true);
     const machine = new Machine().named().signIn(WORK);
     machine.session(PERSONAL, 'a');
     const { DISPLAY, XAUTHORITY } = process.env;
@@ -24,5 +28,12 @@ test.skipIf(!executablePath || !hasDisplay(process.platform, process.env))(
     await window.getByRole('heading', { name: 'Copied 1 session to Work' }).waitFor();
     expect(fs.readFileSync(machine.file(WORK, 'a'))).toEqual(fs.readFileSync(machine.file(PERSONAL, 'a')));
     expect(await window.evaluate(() => [location.protocol, typeof require])).toEqual(['app:', 'undefined']);
+
+    await app.evaluate(({ Menu }) => {
+      const view = Menu.getApplicationMenu().items.find(({ label }) => label.includes('View'));
+      view.submenu.items.find(({ label }) => label === 'Sessions').click();
+    });
+    await window.getByRole('searchbox').fill('cli-a-1');
+    await window.locator('.session-snippet').waitFor();
   },
 );

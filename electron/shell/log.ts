@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { app, shell } from 'electron';
+import { onFault } from '../core/faults';
+import { makePrivateFolder } from '../core/files/write';
+import { describeError } from './log-words';
+
+const MAX_BYTES = 1 << 20;
+
+const logFile = (): string => path.join(app.getPath('logs'), 'main.log');
+
+/** `text` is our own fixed words and numbers. Anything that went wrong goes through `logFault`. */
+export function log(text: string): void {
+  try {
+    const file = logFile();
+    makePrivateFolder(path.dirname(file));
+    if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) >= MAX_BYTES)
+      fs.renameSync(file, path.join(path.dirname(file), 'main.old.log'));
+    // Written at once, so that the line before a crash is there.
+    fs.appendFileSync(file, `${new Date().toISOString()} ${text}\n`, { mode: 0o600 });
+  } catch {
+    // A full disk must not take the app down with the log.
+  }
+}
+
+export const logFault = (what: string, error: unknown): void => log(`${what}: ${describeError(error)}`);
+
+export const showLog = (): void => shell.showItemInFolder(logFile());
+
+export function startLog(): void {
+  const system = `${process.platform} ${os.release()} ${process.arch}`;
+  log(`started ${app.getVersion()}, Electron ${process.versions.electron}, ${system}`);
+  onFault(logFault);
+  // Only a monitor, so that Electron still shows its own message.
+  process.on('uncaughtExceptionMonitor', (error) => logFault('uncaught error', error));
+  process.on('unhandledRejection', (error) => logFault('unhandled rejection', error));
+  app.on('child-process-gone', (_event, { type, reason, exitCode }) => log(`${type} process: ${reason} (${exitCode})`));
+}

@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { app } from 'electron';
+import { fileError } from '../core/files/errors';
+import { makePrivateFolder, removeIfPresent, writeOwnFile } from '../core/files/write';
+import { appImageOf } from '../core/platform/app-image';
+import { autostartEntry, isSwitchedOff } from '../core/platform/autostart';
+import { APP_ID, APP_NAME } from './identity';
+
+export const AT_LOGIN = '--at-login';
+/** Windows finds its entry only by the same arguments. macOS passes none, and says how the app was opened. */
+const args = [AT_LOGIN];
+
+const entryFile = (): string => path.join(app.getPath('appData'), 'autostart', `${APP_ID}.desktop`);
+
+export const wasStartedAtLogin = (): boolean =>
+  process.platform === 'darwin' ? app.getLoginItemSettings().wasOpenedAtLogin : process.argv.includes(AT_LOGIN);
+
+/** Asked of the system each time, since the user can change it there. */
+export function startsAtLogin(): boolean {
+  if (process.platform !== 'linux') return app.getLoginItemSettings({ args }).openAtLogin;
+  try {
+    return !isSwitchedOff(fs.readFileSync(entryFile(), 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+export async function setStartsAtLogin(openAtLogin: boolean): Promise<void> {
+  if (process.platform !== 'linux') return app.setLoginItemSettings({ openAtLogin, args });
+  const file = entryFile();
+  try {
+    if (!openAtLogin) return removeIfPresent(file);
+    // An AppImage's program is in a mount that is gone once it ends.
+    const program = appImageOf(process.env, process.execPath) ?? process.execPath;
+    makePrivateFolder(path.dirname(file));
+    await writeOwnFile(file, autostartEntry(APP_NAME, program, args));
+  } catch (error) {
+    throw fileError(error, 'write', file);
+  }
+}

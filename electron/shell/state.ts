@@ -1,0 +1,48 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { fileError } from '../core/files/errors';
+import { readJsonObject } from '../core/files/read';
+import { makePrivateFolder, writeOwnFile } from '../core/files/write';
+
+const FORMAT_VERSION = 1;
+
+const size = z.int32().positive();
+
+/** Each value falls back by itself: a bad one must not cost the others, or keep the window from opening. */
+const stateSchema = z.looseObject({
+  version: z.int().catch(FORMAT_VERSION),
+  bounds: z.object({ x: z.int32(), y: z.int32(), width: size, height: size }).optional().catch(undefined),
+  maximized: z.boolean().catch(false),
+  tray: z.boolean().catch(false),
+});
+
+type State = z.output<typeof stateSchema>;
+
+/** What the desktop app remembers about itself. Only one instance runs, so the file needs no lock. */
+export class ShellState {
+  current: State;
+  /** Never rejects. */
+  saved: Promise<unknown> = Promise.resolve();
+  private readonly file: string;
+
+  constructor(dir: string) {
+    this.file = path.join(dir, 'window.json');
+    this.current = stateSchema.parse(readJsonObject(this.file) ?? {});
+  }
+
+  update(change: Partial<State>): Promise<void> {
+    this.current = { ...this.current, ...change };
+    const written = this.saved.then(() => this.write());
+    this.saved = written.catch(() => {});
+    return written;
+  }
+
+  private async write(): Promise<void> {
+    try {
+      makePrivateFolder(path.dirname(this.file));
+      await writeOwnFile(this.file, `${JSON.stringify(this.current, null, 2)}\n`);
+    } catch (error) {
+      throw fileError(error, 'write', this.file);
+    }
+  }
+}
