@@ -20,7 +20,14 @@ const PASSED_ON = [
   'ComSpec',
   'PATHEXT',
   'TRANSCRIPT_SAMPLES',
+  'TEST_NEEDS_ELECTRON',
 ];
+
+/** How npm reaches the registry, and what it has fetched already. Only the test that installs the package uses it. */
+function npmSettings() {
+  const wanted = /^(npm_config_(registry|userconfig|cache|cafile)|(https?|no)_proxy|node_extra_ca_certs)$/i;
+  return JSON.stringify(Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted.test(name))));
+}
 
 const browser = await obtainBrowser();
 obtainOracle();
@@ -42,6 +49,7 @@ const env = {
   TZ: 'UTC',
   TEST_SCRATCH: scratch,
   TEST_BROWSER: browser,
+  TEST_NPM: npmSettings(),
 };
 const child = spawn(process.execPath, process.argv.slice(2), { env, cwd: projectDir, stdio: 'inherit' });
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill());

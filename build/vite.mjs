@@ -14,6 +14,7 @@ export const renderer = {
   build: {
     outDir: inProject('dist/renderer'),
     emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
     chunkSizeWarningLimit: 1000,
     modulePreload: { polyfill: false },
   },
@@ -38,6 +39,8 @@ function nodeBundle(entries, format) {
       target: 'node20.19',
       // Node parses less at each start.
       minify: true,
+      // Minifying drops the notices that the bundled libraries require.
+      license: format === 'es' && { fileName: 'licenses.md' },
       outDir: inProject('dist/electron'),
       emptyOutDir: false,
       rolldownOptions: {
