@@ -4,6 +4,7 @@ import { app } from 'electron';
 import { typedCall } from '../../shared/client';
 import type { Backend } from '../core/backend';
 import { makePrivateFolder } from '../core/files/write';
+import { lastingProgram } from '../core/platform/app-image';
 import type { BackgroundMode } from './background';
 import { log, logFault } from './log';
 import { AT_LOGIN } from './login-item';
@@ -68,6 +69,10 @@ export function manageLifetime({ backend, state, window, background }: Parts): v
 
   /** Started again while it was closing, when the new instance could only hand over to this one. */
   function reopenIfAsked(): void {
-    if (phase === 'reopening') app.relaunch({ args: process.argv.slice(1).filter((arg) => arg !== AT_LOGIN) });
+    if (phase !== 'reopening') return;
+    app.relaunch({
+      execPath: lastingProgram(process.env, process.execPath),
+      args: process.argv.slice(1).filter((arg) => arg !== AT_LOGIN),
+    });
   }
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { app } from 'electron';
 import { fileError } from '../core/files/errors';
 import { makePrivateFolder, removeIfPresent, writeOwnFile } from '../core/files/write';
-import { appImageOf } from '../core/platform/app-image';
+import { lastingProgram } from '../core/platform/app-image';
 import { autostartEntry, isSwitchedOff } from '../core/platform/autostart';
 import { APP_ID, APP_NAME } from './identity';
 
@@ -31,8 +31,7 @@ export async function setStartsAtLogin(openAtLogin: boolean): Promise<void> {
   const file = entryFile();
   try {
     if (!openAtLogin) return removeIfPresent(file);
-    // An AppImage's program is in a mount that is gone once it ends.
-    const program = appImageOf(process.env, process.execPath) ?? process.execPath;
+    const program = lastingProgram(process.env, process.execPath);
     makePrivateFolder(path.dirname(file));
     await writeOwnFile(file, autostartEntry(APP_NAME, program, args));
   } catch (error) {

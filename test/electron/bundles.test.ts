@@ -213,6 +213,8 @@ test('text and links have context menus, and the system’s dialogs choose and s
   expect(await menuFor({ linkURL: APP_URL })).toBeNull();
 
   expect(await invoke(CHANNELS.chooseFolder, 'Title')).toBe('/chosen');
+  await inMain(({ given }) => Object.assign(given, { chosen: null }));
+  expect(await invoke(CHANNELS.chooseFile, 'Title', ['zip'])).toBeNull();
   for (const file of [machine.home, 'relative']) await invoke(CHANNELS.reveal, file);
   expect(await inMain(({ seen }) => seen.revealed)).toEqual([machine.home]);
 

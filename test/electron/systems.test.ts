@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { appImageOf, withoutAppImage } from '../../electron/core/platform/app-image';
+import { lastingProgram, withoutAppImage } from '../../electron/core/platform/app-image';
 import { autostartEntry, isSwitchedOff } from '../../electron/core/platform/autostart';
 import { ownDataDir } from '../../electron/core/platform/folders';
 import { withLoginShellEnv } from '../../electron/core/platform/login-shell';
@@ -18,8 +18,8 @@ test('what an AppImage adds to the environment does not reach the programs that 
 });
 
 test('the login entry names the AppImage, but never another app’s', () => {
-  expect(appImageOf(mounted, '/tmp/.mount_a/app')).toBe(mounted.APPIMAGE);
-  expect(appImageOf(mounted, '/opt/Claude Sessions/app')).toBeNull();
+  expect(lastingProgram(mounted, '/tmp/.mount_a/app')).toBe(mounted.APPIMAGE);
+  expect(lastingProgram(mounted, '/opt/Claude Sessions/app')).toBe('/opt/Claude Sessions/app');
 });
 
 test('a login entry quotes any path, and can be switched off by the desktop', () => {

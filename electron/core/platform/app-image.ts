@@ -4,9 +4,12 @@ import type { Env } from './system';
 const OWN = ['APPIMAGE', 'APPDIR', 'ARGV0', 'OWD'];
 const EXTENDED = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'];
 
-/** The AppImage that `program` runs from. The variables alone can be another app's, handed down by its terminal. */
-export function appImageOf({ APPIMAGE, APPDIR }: Env, program: string): string | null {
-  return APPIMAGE && APPDIR && isWithin(program, APPDIR) ? APPIMAGE : null;
+/**
+ * What starts `program` again: inside an AppImage, whose mount goes when it ends, the image itself.
+ * The variables alone can be another app's, handed down by its terminal.
+ */
+export function lastingProgram({ APPIMAGE, APPDIR }: Env, program: string): string {
+  return APPIMAGE && APPDIR && isWithin(program, APPDIR) ? APPIMAGE : program;
 }
 
 /** An AppImage points these into its own mount, whose libraries must not reach `claude`, tmux or a terminal. */
