@@ -1,6 +1,7 @@
 import './app.css';
 import type { ReactNode } from 'react';
 import { RuleDialogs } from '../accounts/RuleDialogs';
+import { ArchiveDrop } from '../backup/ArchiveDrop';
 import { BackupDialogs } from '../backup/BackupDialogs';
 import { BackupsScreen } from '../backup/BackupsScreen';
 import { EraseDialog } from '../erase/EraseDialog';
@@ -20,6 +21,7 @@ import { useShortcuts } from '../ui/shortcuts';
 import { Toasts } from '../ui/toasts';
 import { UsageScreen } from '../usage/UsageScreen';
 import { Banners } from './Banners';
+import { CrashGuard } from './CrashGuard';
 import { Help } from './Help';
 import { Rail } from './Rail';
 import { StatusBar } from './StatusBar';
@@ -56,8 +58,11 @@ export function App(): ReactNode {
       <Rail />
       <main className="workspace">
         <Banners />
-        <Current />
+        <CrashGuard key={screen}>
+          <Current />
+        </CrashGuard>
         <Toasts />
+        <ArchiveDrop />
       </main>
       <StatusBar />
       <BackupDialogs />
