@@ -1,24 +1,20 @@
-import { Undo2 } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { ApplyResult } from '../../shared/changes';
 import { groupBy } from '../../shared/collections';
 import type { RecoverPreview } from '../../shared/recover';
-import { describeReceipt, formatCount, HOW_TO_QUIT, stepAfterTransfer, titleOf } from '../../shared/words';
+import { formatCount, HOW_TO_QUIT, stepAfterTransfer, titleOf } from '../../shared/words';
 import { profileName, useApp, useLoaded } from '../app/store';
-import { openUndo } from '../history/store';
 import { call } from '../host/api';
 import { useQuery } from '../host/useQuery';
-import { applyReviewed, REVIEWING } from '../review/apply';
+import { applyReviewed, cancelIfRunning, REVIEWING } from '../review/apply';
+import { Finished } from '../review/Finished';
 import { ReviewPanel } from '../review/ReviewPanel';
 import { Running } from '../review/Running';
 import type { SkipSection } from '../review/rows';
-import { Shortfalls } from '../review/Shortfalls';
 import { ALL_TICKED, NONE_TICKED } from '../review/ticks';
-import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Failure, Loading } from '../ui/Empty';
 import { Notice } from '../ui/Notice';
-import { showFailure } from '../ui/toasts';
 import { Choices } from './Choices';
 import { closeReview, type Reviewing, review, useRecover } from './store';
 
@@ -51,41 +47,18 @@ const writesRecords = ({ items }: RecoverPreview): boolean =>
 function Recovered({ result, preview }: { result: ApplyResult; preview: RecoverPreview }): ReactNode {
   const { overview } = useLoaded();
   const desktop = useApp((state) => state.activity.desktop);
-  const receipt = result.receipt?.counts.done ? result.receipt : null;
   const profileIds = preview.findings.map(({ profileId }) => profileId ?? overview.signedIn?.profileId);
   const elsewhere = overview.signedIn && !profileIds.includes(overview.signedIn.profileId) && profileIds[0];
 
-  function undo(id: string): void {
-    closeReview();
-    openUndo(id);
-  }
-
+  const summary = isSetting(preview) ? 'Claude Code now keeps its transcripts longer' : undefined;
   return (
-    <>
-      <div className="page-body">
-        {receipt && (
-          <Notice tone="good">
-            {isSetting(preview) ? 'Claude Code now keeps its transcripts longer' : describeReceipt(receipt)}.
-          </Notice>
-        )}
-        {receipt && writesRecords(preview) && (
-          <Notice tone={desktop === 'stopped' ? 'info' : 'warn'}>
-            {stepAfterTransfer(desktop, overview.platform, elsewhere ? profileName(overview, elsewhere) : null)}
-          </Notice>
-        )}
-        <Shortfalls result={result} />
-      </div>
-      <div className="dialog-foot row">
-        {receipt && (
-          <Button icon={Undo2} onClick={() => undo(receipt.id)}>
-            Undo
-          </Button>
-        )}
-        <Button look="primary" autoFocus onClick={closeReview}>
-          Done
-        </Button>
-      </div>
-    </>
+    <Finished result={result} summary={summary} onClose={closeReview}>
+      {writesRecords(preview) && (
+        <Notice tone={desktop === 'stopped' ? 'info' : 'warn'}>
+          {stepAfterTransfer(desktop, overview.platform, elsewhere ? profileName(overview, elsewhere) : null)}
+        </Notice>
+      )}
+    </Finished>
   );
 }
 
@@ -101,8 +74,7 @@ function RecoverFlow({ title, request: first, startsUnticked }: Reviewing): Reac
   const skips = useMemo(() => (preview ? sectionsOf(preview, title) : []), [preview, title]);
 
   function close(): void {
-    // Left waiting with no dialog, it would go ahead unseen whenever Desktop quits.
-    if (stage.name === 'running') call('plan.cancel', { planId: stage.planId }).catch(showFailure);
+    cancelIfRunning(stage);
     closeReview();
   }
 

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import type { SessionView } from '../../shared/library';
 import { passes, type SearchResult } from '../../shared/search';
 import { formatCount, plural } from '../../shared/words';
+import { CrashGuard } from '../app/CrashGuard';
 import { NothingFound } from '../app/NothingFound';
 import { useApp, useLoaded } from '../app/store';
 import { openArchiveExport } from '../backup/store';
@@ -98,7 +99,9 @@ export function SessionsScreen(): ReactNode {
         {selected.length > 0 && <SelectionBar selected={selected} />}
       </section>
       {open ? (
-        <Reader session={open} hit={hits?.get(open.id)} terms={answer?.terms ?? NO_TERMS} />
+        <CrashGuard key={open.id}>
+          <Reader session={open} hit={hits?.get(open.id)} terms={answer?.terms ?? NO_TERMS} />
+        </CrashGuard>
       ) : (
         <Empty isPage icon={MessagesSquare} title="No session is open" />
       )}
