@@ -92,7 +92,7 @@ export interface Progress {
   total: number;
 }
 
-export type UndoSkipReason = 'changed_since' | 'last_record' | 'already_gone' | 'original_lost';
+export type UndoSkipReason = 'changed_since' | 'last_record' | 'source_gone' | 'already_gone' | 'original_lost';
 
 export interface UndoPreview extends Review {
   receipt: ReceiptSummary;

@@ -77,6 +77,7 @@ export function describeRecovery({ kind, counts, profile }: ReceiptSummary): str
 export const UNDO_SKIP_WORDS: Record<UndoSkipReason, string> = {
   changed_since: 'Changed or in use since, so undoing would discard newer work.',
   last_record: 'No other profile has all of it any more, so this is its last record.',
+  source_gone: 'The disk or backup that it came from is not there any more, so this may be its only copy.',
   already_gone: 'Already removed from that profile.',
   original_lost: 'Our copy of what it replaced is missing or damaged.',
 };

@@ -18,6 +18,7 @@ import { closeUndo, useUndo } from './store';
 const HEADINGS: Record<UndoSkipReason, string> = {
   changed_since: 'changed since',
   last_record: 'only here',
+  source_gone: 'with no other copy',
   already_gone: 'already gone',
   original_lost: 'cannot be put back',
 };

@@ -125,12 +125,39 @@ describe('after a reinstall', () => {
     expect([transcriptsOf(machine, 'swept').length, snapshot(lookIn)]).toEqual([1, before]);
   });
 
+  test('undo leaves what came from an old disk while that disk is unplugged', async () => {
+    const { machine, file } = healthyMachine();
+    const [original, lookIn] = [text(file), path.join(machine.home, 'Old disk')];
+    write(path.join(lookIn, '.claude/projects/-x', path.basename(file)), original);
+    fs.rmSync(file);
+    await fix(machine, { lookIn });
+    fs.renameSync(lookIn, `${lookIn} unplugged`);
+    expect((await undo(machine)).preview.skipped).toMatchObject([{ reason: 'source_gone', file }]);
+    expect(text(file)).toBe(original);
+    fs.renameSync(`${lookIn} unplugged`, lookIn);
+    await undo(machine);
+    expect(fs.existsSync(file)).toBe(false);
+  });
+
   test('a project that is kept out of a profile raises no finding there', async () => {
     const { machine, record } = healthyMachine();
     await diagnose(machine);
     fs.rmSync(record);
     machine.settings({ exclusions: [{ project: machine.project(), profile: WORK }] });
     expect(await diagnose(machine)).toEqual([]);
+  });
+
+  test('nor does its worktree in another place, whose record an old disk has', async () => {
+    const machine = new Machine().signIn(WORK);
+    const [cwd, lookIn] = [machine.project('elsewhere'), path.join(machine.home, 'Old disk')];
+    talk(machine, 'cli-a', { cwd });
+    const record = machine.record(WORK, 'a', { cwd, originCwd: machine.project() });
+    fs.cpSync(machine.root, path.join(lookIn, 'Claude'), { recursive: true });
+    await diagnose(machine);
+    fs.rmSync(record);
+    expect(kindsOf(await diagnose(machine, { lookIn }))).toEqual(['missing_record local_a']);
+    machine.settings({ exclusions: [{ project: machine.project(), profile: WORK }] });
+    expect(await diagnose(machine, { lookIn })).toEqual([]);
   });
 });
 

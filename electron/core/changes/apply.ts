@@ -11,7 +11,7 @@ import { finishJournal } from './finish';
 import { requireDesktopQuit, requireNotLive, touchesTranscripts } from './guards';
 import { Journal } from './journal';
 import { type Intent, JOURNAL_VERSION, type JournalGroup } from './journal-format';
-import { type Group, needsDesktopQuit, type Plan, withoutRepeatedSteps } from './plan';
+import { type Group, needsDesktopQuit, type Plan, type Step, withoutRepeatedSteps } from './plan';
 
 /** Each group in a batch holds a file open, and macOS starts an app with room for 256. */
 const BATCH_GROUPS = 64;
@@ -30,11 +30,17 @@ function missingFolders(files: string[]): string[] {
   return [...missing];
 }
 
+function targetOf(step: Step): JournalGroup['targets'][number] {
+  const { path, role, transcriptId } = step;
+  const from = role === 'transcript' && 'content' in step && 'from' in step.content ? step.content.from : undefined;
+  return { path, role, transcriptId, source: from && ('part' in from ? from.part : from.path) };
+}
+
 function intentOf(plan: Plan, groups: Group[], startedAt: number): Intent {
   const sessions = groups.map(
     ({ item: { id, title, project, action }, steps, archive }): JournalGroup => ({
       item: { id, title, project, action },
-      targets: steps.map((step) => ({ path: step.path, role: step.role, transcriptId: step.transcriptId })),
+      targets: steps.map(targetOf),
       archive,
     }),
   );

@@ -19,6 +19,8 @@ const target = z.object({
     'other',
   ] satisfies FileRole[]),
   transcriptId: z.string().optional(),
+  /** For a transcript: the file, or the part of the vault, that it was read from. */
+  source: z.string().optional(),
 });
 
 const group = z.object({

@@ -1,11 +1,11 @@
 import type { UndoPreview, UndoSkipReason } from '../../../shared/changes';
 import { AppError } from '../../../shared/errors';
 import { breathe } from '../files/breathe';
-import { hashOf, refOf } from '../files/read';
+import { hashOf, isGone, refOf } from '../files/read';
 import { copiesIn, type Library } from '../library/model';
 import type { Ledger } from './history';
 import type { Journal } from './journal';
-import type { Transition } from './journal-format';
+import type { JournalGroup, Transition } from './journal-format';
 import { originalOf } from './kept';
 import type { FormerIndex, Group, Plan, Step } from './plan';
 import { type Slot, slotsOf } from './slot';
@@ -63,6 +63,16 @@ async function inverseSteps(journal: Journal, group: number): Promise<Step[] | O
     if (inverse) steps.push(inverse);
   }
   return steps;
+}
+
+/** A transcript whose source has gone since, as with an unplugged disk, and whose messages are nowhere else. */
+async function onlyCopyIn({ targets }: JournalGroup, survivors: Survivors): Promise<string | undefined> {
+  for (const { path, transcriptId = '', source } of targets) {
+    // After a move, the undo itself puts the source back.
+    if (!source || !isGone(source) || targets.some((other) => other.path === source)) continue;
+    if (!(await survivors.hasOtherTranscript(transcriptId, path))) return path;
+  }
+  return undefined;
 }
 
 /** A transcript that was brought along stays, with its side files, when a newer record needs it or any of them has become the only copy. */
@@ -138,17 +148,20 @@ export async function planUndo(library: Library, ledger: Ledger, receipt: string
   const survivors = new Survivors(library);
   const [transfers, others]: [Group[], Group[]] = [[], []];
   const skipped: Skipped[] = [];
-  for (const [group, { item, archive }] of journal.intent.groups.entries()) {
+  for (const [group, done] of journal.intent.groups.entries()) {
+    const { item, archive } = done;
     if (!item || !journal.isDone(group) || undone.has(item.id)) continue;
     const { id, title, project } = item;
-    // What a restore or a repair wrote came from something that is still there, so it is never a last copy.
     const isTransfer = item.action === 'copy' || item.action === 'update';
     const steps = await inverseSteps(journal, group);
     const record = Array.isArray(steps) ? steps.find(({ role }) => role === 'record') : undefined;
+    const onlyCopy = isTransfer ? undefined : await onlyCopyIn(done, survivors);
     if (!Array.isArray(steps)) {
       skipped.push({ id, title, project, ...steps });
     } else if (record && isTransfer && !survivors.hasOtherRecord(record.path)) {
       skipped.push({ id, title, project, reason: 'last_record', file: record.path });
+    } else if (onlyCopy) {
+      skipped.push({ id, title, project, reason: 'source_gone', file: onlyCopy });
     } else {
       const action =
         item.action === 'copy' || (!isTransfer && steps.every(({ kind }) => kind === 'set_aside'))

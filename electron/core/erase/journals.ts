@@ -92,7 +92,9 @@ function blanked(bytes: Buffer, { groups }: Share, matcher: Matcher): Buffer {
         const isOwn = matcher.hasId(item?.id) || targets.some((one) => one.role === 'record' && isTheirs(one, matcher));
         if (item && isOwn) Object.assign(item, { title: null, project: null });
         // Emptied rather than removed: kept copies are numbered by their place in this list.
-        for (const target of targets) if (target.role !== 'record' && isTheirs(target, matcher)) target.path = '';
+        for (const target of targets)
+          if (target.role !== 'record' && isTheirs(target, matcher))
+            Object.assign(target, { path: '', source: undefined });
         group.isErased = isOwn ? 'session' : 'file';
       }
       return JSON.stringify(fields);

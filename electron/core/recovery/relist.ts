@@ -6,7 +6,7 @@ import { listOf } from '../../../shared/words';
 import type { Step } from '../changes/plan';
 import { ARCHIVE_INDEX_NAME } from '../desktop/archive-index';
 import { tombstonesFor } from '../library/copy-index';
-import { isKeptOut } from '../library/exclusions';
+import { isRecordKeptOut } from '../library/exclusions';
 import { type Profile, signedInProfile } from '../library/model';
 import { chooseDestination } from '../migration/selection';
 import type { Found, Remedy } from './kind';
@@ -105,7 +105,10 @@ export function offerToRelist(scene: Scene, orphan: Orphan, former: Profile[]): 
   const { current, traces, files, standing } = orphan;
   const { cwd, lastActivity = null } = scene.summaryOf(current);
   const project = cwd ? projectOf(cwd) : null;
-  const isAllowed = ({ key }: Profile): boolean => !isKeptOut(library, key, project);
+  // Only a record knows the project of a worktree that lies outside it.
+  const records = library.exclusions.length > 0 ? traces.flatMap(({ spare }) => spare?.()?.record ?? []) : [];
+  const isAllowed = ({ key }: Profile): boolean =>
+    ![{ project, cwd }, ...records].some((place) => isRecordKeptOut(library, key, place));
   const possible = former.length > 0 ? former : library.profiles;
   if (possible.length > 0 && !possible.some(isAllowed)) return null;
   const profiles = (former.length > 0 ? former : [chosenProfile(scene, project)].filter(isPresent)).filter(isAllowed);
