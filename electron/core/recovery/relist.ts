@@ -108,7 +108,7 @@ export function offerToRelist(scene: Scene, orphan: Orphan, former: Profile[]): 
   // Only a record knows the project of a worktree that lies outside it.
   const records = library.exclusions.length > 0 ? traces.flatMap(({ spare }) => spare?.()?.record ?? []) : [];
   const isAllowed = ({ key }: Profile): boolean =>
-    ![{ project, cwd }, ...records].some((place) => isRecordKeptOut(library, key, place));
+    ![{ project, cwd: cwd ?? null }, ...records].some((place) => isRecordKeptOut(library, key, place));
   const possible = former.length > 0 ? former : library.profiles;
   if (possible.length > 0 && !possible.some(isAllowed)) return null;
   const profiles = (former.length > 0 ? former : [chosenProfile(scene, project)].filter(isPresent)).filter(isAllowed);
