@@ -4,10 +4,16 @@ import { benchBackup } from './backup.mjs';
 import { benchHugeFile, benchScale } from './extremes.mjs';
 import { benchLibrary } from './library.mjs';
 import { Report } from './report.mjs';
+import { benchSoak } from './soak.mjs';
 import { benchTransfer } from './transfer.mjs';
 
 const { values } = parseArgs({
-  options: { check: { type: 'boolean' }, corpus: { type: 'string' }, only: { type: 'string', multiple: true } },
+  options: {
+    check: { type: 'boolean' },
+    corpus: { type: 'string' },
+    only: { type: 'string', multiple: true },
+    seconds: { type: 'string', default: '600' },
+  },
 });
 
 const PARTS = {
@@ -16,6 +22,7 @@ const PARTS = {
   backup: (report) => benchBackup(report, values.corpus && path.resolve(values.corpus)),
   huge: benchHugeFile,
   scale: benchScale,
+  soak: (report) => benchSoak(report, Number(values.seconds)),
 };
 
 const report = new Report();
