@@ -4,6 +4,7 @@ import { stream } from 'hono/streaming';
 import type { Transport } from '../../shared/api';
 import { rendererResponse } from '../renderer-files';
 import { refusal, requireToken, sameOriginOnly } from './guards';
+import { jsonResponse } from './json-stream';
 
 /** Room for the ids of 100,000 ticked sessions. */
 const MAX_BODY_BYTES = 8 << 20;
@@ -22,9 +23,7 @@ export function createRoutes(backend: Transport, token: string, rendererDir: str
       } catch {
         return refusal(400, 'The request body is not JSON.', 'Send the method’s input as a JSON object.');
       }
-      return Response.json(await backend.call(c.req.param('method'), input), {
-        headers: { 'Cache-Control': 'no-store' },
-      });
+      return jsonResponse(await backend.call(c.req.param('method'), input), { 'Cache-Control': 'no-store' });
     })
     .get('/api/events', (c) => {
       // One JSON line per event. Not EventSource, which cannot send the token in a header.

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 
 const SLICE_MS = 12;
 let sliceStart = performance.now();
+let lastTurn: Promise<void> = Promise.resolve();
 
 /** For loops so tight that an `await` on every round would show. */
 export const isOutOfBreath = (): boolean => performance.now() - sliceStart >= SLICE_MS;
@@ -12,6 +13,26 @@ export const isOutOfBreath = (): boolean => performance.now() - sliceStart >= SL
  */
 export async function breathe(): Promise<void> {
   if (!isOutOfBreath()) return;
-  await setImmediate();
+  // One task to each round of the loop, or the slices of all who wait would add up to a stall.
+  lastTurn = lastTurn.then(() => setImmediate());
+  await lastTurn;
   sliceStart = performance.now();
+}
+
+/** Long work without I/O, which yields wherever it can be paused. */
+export type Pausable<Result> = Generator<void, Result>;
+
+export function atOnce<Result>(work: Pausable<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+export async function withBreaths<Result>(work: Pausable<Result>): Promise<Result> {
+  for (;;) {
+    if (isOutOfBreath()) await breathe();
+    const step = work.next();
+    if (step.done) return step.value;
+  }
 }

@@ -1,8 +1,10 @@
 import type { FileSummary } from '../cache/summaries';
+import { breathe } from '../files/breathe';
 import type { FileRef } from '../files/read';
 import type { TranscriptFile } from '../transcripts/files';
 import { loadHoldings } from '../vault/holdings';
 import type { Workers } from '../workers/workers';
+import { merged } from './merged';
 import { allTranscriptFiles, type Library } from './model';
 import type { LibraryStore } from './store';
 
@@ -16,10 +18,15 @@ const READ_WHOLE_BYTES = 16 << 20;
 export class Catalogue {
   /** Grows with every change. */
   revision = 0;
+  /** The last library whose every transcript has a summary. */
+  upToDateWith: Library | undefined;
+  /** Catches up with the library as it is now, and no further: while transcripts grow, it never stands still. */
+  readonly complete = merged(() => this.catchUp());
   private readonly entries = new Map<string, { stamp: string; summary: FileSummary }>();
-  private upToDateWith: Library | undefined;
-  private running: Promise<void> | undefined;
-  private firstBatch: Promise<void> | undefined;
+  private onFirstBatch = (): void => {};
+  private readonly firstBatch = new Promise<void>((resolve) => {
+    this.onFirstBatch = resolve;
+  });
 
   constructor(
     private readonly store: LibraryStore,
@@ -36,19 +43,9 @@ export class Catalogue {
     return this.upToDateWith !== undefined;
   }
 
-  complete(): Promise<void> {
-    this.running ??= this.run().finally(() => {
-      this.running = undefined;
-    });
-    return this.running;
-  }
-
   /** Resolves as soon as there is something to show. */
   async begun(): Promise<void> {
-    const complete = this.complete();
-    complete.catch(() => {});
-    await this.store.current();
-    await (this.firstBatch ?? complete);
+    await (this.isComplete ? this.complete() : Promise.race([this.firstBatch, this.complete()]));
   }
 
   /** After the index has read these files whole. */
@@ -60,33 +57,29 @@ export class Catalogue {
     if (files.length > 0) await this.read(files, false);
   }
 
-  private async run(): Promise<void> {
-    for (
-      let library = await this.store.current();
-      library !== this.upToDateWith;
-      library = await this.store.current()
-    ) {
-      await loadHoldings(library.vaultDir);
-      const files = allTranscriptFiles(library);
-      const stale = files
-        .filter(({ path, stamp }) => this.entries.get(path)?.stamp !== stamp)
-        .sort((a, b) => b.mtime - a.mtime);
-      const readWhole = !this.upToDateWith && stale.reduce((sum, { size }) => sum + size, 0) <= READ_WHOLE_BYTES;
-      await this.readAll(stale, readWhole);
-      if (this.entries.size > files.length) {
-        const present = new Set(files.map(({ path }) => path));
-        for (const path of this.entries.keys()) if (!present.has(path)) this.entries.delete(path);
-      }
-      const isFirst = !this.upToDateWith;
-      this.upToDateWith = library;
-      if (isFirst) this.onChange();
+  private async catchUp(): Promise<void> {
+    const library = await this.store.current();
+    if (library === this.upToDateWith) return;
+    await loadHoldings(library.vaultDir);
+    const files = allTranscriptFiles(library);
+    await breathe();
+    const stale = files
+      .filter(({ path, stamp }) => this.entries.get(path)?.stamp !== stamp)
+      .sort((a, b) => b.mtime - a.mtime);
+    const readWhole = !this.upToDateWith && stale.reduce((sum, { size }) => sum + size, 0) <= READ_WHOLE_BYTES;
+    await this.readAll(stale, readWhole);
+    if (this.entries.size > files.length) {
+      const present = new Set(files.map(({ path }) => path));
+      for (const path of this.entries.keys()) if (!present.has(path)) this.entries.delete(path);
     }
+    const isNews = !this.upToDateWith || stale.length > 0;
+    this.upToDateWith = library;
+    if (isNews) this.onChange();
   }
 
   private async readAll(files: TranscriptFile[], readWhole: boolean): Promise<void> {
     if (files.length === 0) return;
-    const first = this.read(files.slice(0, FIRST_BATCH), readWhole);
-    this.firstBatch ??= first.catch(() => {});
+    const first = this.read(files.slice(0, FIRST_BATCH), readWhole).then(this.onFirstBatch);
     let next = FIRST_BATCH;
     const drain = async (onIndexer: boolean): Promise<void> => {
       while (next < files.length) {

@@ -37,14 +37,17 @@ export function listCoworkFolders(root: Root, problems: Problem[]): { dir: strin
 export async function readCoworkFolder(dir: string, profileId: string, previous?: CoworkFolder): Promise<CoworkFolder> {
   const records = await readProfileFolder(dir, previous?.records);
   const problems = [...records.problems];
-  const tasks = [...records.records.values()].map((record) => {
+  const tasks: CoworkTask[] = [];
+  for (const record of records.records.values()) {
     const claudeCodeDir = path.join(dir, record.id, '.claude');
     const projectsDir = projectsDirOf(claudeCodeDir);
-    const projects = listSubfolders(projectsDir, problems).map((name) =>
-      readProjectFolder(claudeCodeDir, path.join(projectsDir, name)),
-    );
-    problems.push(...projects.flatMap((project) => project.problems));
-    return { profileId, record, files: projects.flatMap(({ files }) => files) };
-  });
+    const files: TranscriptFile[] = [];
+    for (const name of listSubfolders(projectsDir, problems)) {
+      const project = await readProjectFolder(claudeCodeDir, path.join(projectsDir, name));
+      files.push(...project.files);
+      problems.push(...project.problems);
+    }
+    tasks.push({ profileId, record, files });
+  }
   return { records, tasks, problems };
 }

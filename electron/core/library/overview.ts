@@ -3,6 +3,7 @@ import { AppError } from '../../../shared/errors';
 import type { Overview, ProfileView } from '../../../shared/library';
 import type { Context } from '../context';
 import { sessionsDirOf } from '../desktop/roots';
+import { breathe } from '../files/breathe';
 import { isGone } from '../files/read';
 import { copiesIn, isArchived, type Library, newestFirst, type Profile } from './model';
 import { countMissingHere } from './sessions';
@@ -31,7 +32,21 @@ function profileView(profile: Profile): ProfileView {
   };
 }
 
-export function overviewOf(context: Context, library: Library): Overview {
+/** By the profiles, which stay the same while only transcripts change. */
+const counted = new WeakMap<Library['profiles'], Pick<Overview, 'profiles' | 'missingHere'>>();
+
+async function countsOf(library: Library): Promise<Pick<Overview, 'profiles' | 'missingHere'>> {
+  const profiles: ProfileView[] = [];
+  for (const profile of library.profiles) {
+    profiles.push(profileView(profile));
+    await breathe();
+  }
+  return { profiles, missingHere: await countMissingHere(library) };
+}
+
+export async function overviewOf(context: Context, library: Library): Promise<Overview> {
+  const counts = counted.get(library.profiles) ?? (await countsOf(library));
+  counted.set(library.profiles, counts);
   return {
     platform: context.platform,
     homeDir: context.homeDir,
@@ -39,9 +54,9 @@ export function overviewOf(context: Context, library: Library): Overview {
     roots: library.roots.map(({ dir }) => dir),
     claudeCodeDirs: library.claudeCodeDirs,
     searched: library.searched,
-    profiles: library.profiles.map(profileView),
+    profiles: counts.profiles,
     signedIn: library.signedIn,
-    missingHere: countMissingHere(library),
+    missingHere: counts.missingHere,
     problems: library.problems,
   };
 }

@@ -118,15 +118,19 @@ export class LibraryReader {
       this.coworkFolders.finishPass(),
     ];
     if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
+    await breathe();
     const files = projects.flatMap((project) => project.files);
     const transcripts = groupBy(
       files.filter(({ isAgent }) => !isAgent),
       ({ id }) => id,
     );
+    const hasSameProfiles = this.last?.outline === outline && !changes[0];
     let backedUp: BackedUp | undefined;
     this.last = {
       library: {
         ...rest,
+        // What was worked out from them is then kept.
+        profiles: (hasSameProfiles && this.last?.library.profiles) || profiles,
         transcripts,
         leftovers: projects.flatMap((project) => project.leftovers),
         released: new Set(projects.flatMap((project) => project.released)),

@@ -2,9 +2,12 @@ import path from 'node:path';
 import { z } from 'zod';
 import { unique } from '../../../shared/collections';
 import { AppError, type Problem } from '../../../shared/errors';
+import { isSameJson } from '../../../shared/json';
+import type { ProfileFolder } from '../desktop/profile-folder';
 import { uuidOf } from '../desktop/record';
+import { breathe, type Pausable, withBreaths } from '../files/breathe';
 import { withLock } from '../files/lock';
-import { isGone, readJsonObject } from '../files/read';
+import { isGone, readJsonObject, refOf } from '../files/read';
 import { writeOwnFile } from '../files/write';
 import { copiesIn, type Profile } from './model';
 
@@ -25,9 +28,19 @@ export type Seen = z.output<typeof seenSchema>;
 
 const seenFileIn = (dataDir: string): string => path.join(dataDir, 'seen.json');
 
-/** A file that cannot be read gives nothing and a problem, and is then never written. */
-export function readSeen(dataDir: string): { seen: Seen; problem: Problem | null } {
+type Reading = { seen: Seen; problem: Problem | null };
+
+let last: { file: string; stamp: string | undefined; reading: Reading } | undefined;
+
+/** A file that cannot be read gives nothing and a problem, and is then never written. Do not change the result. */
+export function readSeen(dataDir: string): Reading {
   const file = seenFileIn(dataDir);
+  const stamp = refOf(file)?.stamp;
+  if (last?.file !== file || last.stamp !== stamp || last.reading.problem) last = { file, stamp, reading: parse(file) };
+  return last.reading;
+}
+
+function parse(file: string): Reading {
   const { data } = seenSchema.safeParse(isGone(file) ? { version: 1 } : readJsonObject(file));
   if (data) return { seen: data, problem: null };
   const remedy = 'If a newer Claude Sessions wrote it, update the app. Otherwise move it away to start afresh.';
@@ -40,21 +53,27 @@ export function readSeen(dataDir: string): { seen: Seen; problem: Problem | null
 }
 
 /** Best effort: a full disk must not stop anyone from seeing their sessions. */
-export async function updateSeen(dataDir: string, change: (seen: Seen) => void): Promise<void> {
+export async function updateSeen(dataDir: string, change: (seen: Seen) => unknown): Promise<void> {
   await withLock(dataDir, 'seen', async () => {
-    const { seen, problem } = readSeen(dataDir);
+    const file = seenFileIn(dataDir);
+    const { seen, problem } = parse(file);
+    if (problem) return;
+    await breathe();
     const before = JSON.stringify(seen);
-    change(seen);
+    await change(seen);
+    await breathe();
     const after = JSON.stringify(seen);
-    if (!problem && after !== before) await writeOwnFile(seenFileIn(dataDir), after);
+    if (after !== before) await writeOwnFile(file, after);
+    last = { file, stamp: refOf(file)?.stamp, reading: { seen, problem } };
   }).catch(() => {});
 }
 
-function merge(seen: Seen, profiles: Profile[]): void {
+function* merge(seen: Seen, profiles: Profile[]): Pausable<void> {
   const listed = new Set(copiesIn(profiles).map(({ record }) => record.id));
   for (const key of unique(profiles.filter(({ onDisk }) => onDisk).map((profile) => profile.key))) {
     const folders = profiles.filter((profile) => profile.key === key).map(({ folder }) => folder);
     if (folders.some(({ listingProblem }) => listingProblem)) continue;
+    yield;
     const records = new Map(Object.entries(seen.records[key] ?? {}));
     const deleted = new Set([
       ...(seen.deleted[key] ?? []),
@@ -68,6 +87,7 @@ function merge(seen: Seen, profiles: Profile[]): void {
       // A link that Desktop has erased is just what must be remembered.
       const all = unique([...(records.get(id) ?? []), ...transcriptIds]);
       records.set(id, cliSessionId ? [...all.filter((one) => one !== cliSessionId), cliSessionId] : all);
+      yield;
     }
     if (records.size > 0 || key in seen.records) seen.records[key] = Object.fromEntries(records);
     if (deleted.size > 0 || key in seen.deleted) seen.deleted[key] = [...deleted];
@@ -75,4 +95,15 @@ function merge(seen: Seen, profiles: Profile[]): void {
 }
 
 export const rememberSessions = (dataDir: string, profiles: Profile[]): Promise<void> =>
-  updateSeen(dataDir, (seen) => merge(seen, profiles));
+  updateSeen(dataDir, (seen) => withBreaths(merge(seen, profiles)));
+
+/** Most saves change only a title or a time, which is nothing to remember. */
+export function hasSameIds(a: ProfileFolder, b: ProfileFolder): boolean {
+  if (a === b) return true;
+  if (a.records.size !== b.records.size || a.listingProblem !== b.listingProblem) return false;
+  for (const [id, { transcriptIds, cliSessionId }] of a.records) {
+    const other = b.records.get(id);
+    if (other?.cliSessionId !== cliSessionId || !isSameJson(other.transcriptIds, transcriptIds)) return false;
+  }
+  return isSameJson([...a.tombstones.keys()], [...b.tombstones.keys()]);
+}

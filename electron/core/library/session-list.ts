@@ -1,29 +1,28 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import { AppError } from '../../../shared/errors';
-import type { SessionChanges, SessionView } from '../../../shared/library';
+import type { SessionChanges } from '../../../shared/library';
 import { uuidOf } from '../desktop/record';
+import { breathe } from '../files/breathe';
 import type { SessionFiles } from '../reader/thread';
 import type { Workers } from '../workers/workers';
 import type { Catalogue } from './catalogue';
+import { merged } from './merged';
 import { allTranscriptFiles, type Library } from './model';
 import { type ListedSession, listSessions } from './session-views';
 import type { LibraryStore } from './store';
 
 /** A window that is further behind gets the whole list. */
 const SNAPSHOTS_KEPT = 4;
+const MAX_REST_MS = 500;
 
 interface Snapshot {
   token: string;
   library: Library;
   revision: number;
+  isComplete: boolean;
   sessions: ListedSession[];
   byId: Map<string, ListedSession>;
-}
-
-function isSameView(a: SessionView, b: SessionView): boolean {
-  return (Object.keys(a) as (keyof SessionView)[]).every(
-    (key) => a[key] === b[key] || (typeof a[key] === 'object' && JSON.stringify(a[key]) === JSON.stringify(b[key])),
-  );
 }
 
 /** The one list of sessions, joined from the library and the catalogue whenever either has changed. */
@@ -31,6 +30,9 @@ export class SessionList {
   private latest: Snapshot | undefined;
   /** What was last sent to windows, by token. */
   private readonly sent = new Map<string, Snapshot['byId']>();
+  private readonly snapshot = merged(() => this.join());
+  private isJoining = false;
+  private restsUntil = 0;
   private shared: { token: string; generation: number } | undefined;
 
   constructor(
@@ -53,34 +55,35 @@ export class SessionList {
 
   /** Does not wait for the whole catalogue, and sends only what differs from the list that the caller has. */
   async changesSince(token: string | undefined): Promise<SessionChanges> {
+    // A window asks again at once, and must not keep the thread busy for as long as transcripts grow.
+    const rest = this.restsUntil - performance.now();
+    if (token !== undefined && rest > 0) await setTimeout(rest);
     await this.catalogue.begun();
-    const { isComplete } = this.catalogue;
     const now = await this.snapshot();
     const before = this.sent.get(token ?? '');
     this.sent.set(now.token, now.byId);
     for (const old of [...this.sent.keys()].slice(0, -SNAPSHOTS_KEPT)) this.sent.delete(old);
-    const isNew = (view: SessionView): boolean => {
-      const known = before?.get(view.id)?.view;
-      return !known || (known !== view && !isSameView(known, view));
-    };
     return {
       token: now.token,
-      isComplete,
-      changed: now.sessions.map(({ view }) => view).filter(isNew),
+      isComplete: now.isComplete,
+      changed: now.sessions.filter((session) => before?.get(session.view.id) !== session).map(({ view }) => view),
       removed: before ? [...before.keys()].filter((id) => !now.byId.has(id)) : null,
     };
   }
 
   /** A whole session id needs no wait for the rest of the list. */
   async filesOf(name: string): Promise<SessionFiles> {
+    const shown = this.isJoining ? this.latest?.byId.get(name) : undefined;
+    if (shown) return shown.files;
+    if (this.catalogue.isComplete) await this.catalogue.complete();
     const known = (await this.snapshot()).byId.get(name);
     return (known ?? ((await this.named([name]))[0] as ListedSession)).files;
   }
 
   /** Each name is a record or transcript id, or a prefix that only one session has. */
   async named(names: string[]): Promise<ListedSession[]> {
-    const sessions = await this.all();
-    const { byId } = await this.snapshot();
+    await this.catalogue.complete();
+    const { sessions, byId } = await this.snapshot();
     return names.map((name) => {
       const wanted = uuidOf(name).toLowerCase();
       const having = (test: (id: string) => boolean): ListedSession[] =>
@@ -106,23 +109,30 @@ export class SessionList {
     const { token, sessions, library } = await this.snapshot();
     const { generation } = this.workers;
     if (this.shared?.token === token && this.shared.generation === generation) return;
+    await breathe();
     this.shared = { token, generation };
     const tops = allTranscriptFiles(library).map(({ path }) => path);
     await this.workers.query('setLibrary', { sessions: sessions.map(({ view, files }) => ({ view, files })), tops });
   }
 
-  private async snapshot(): Promise<Snapshot> {
-    const library = await this.store.current();
-    const { revision } = this.catalogue;
-    if (this.latest?.library === library && this.latest.revision === revision) return this.latest;
-    const sessions = listSessions(library, (file) => this.catalogue.summaryOf(file));
-    this.latest = {
-      token: randomUUID(),
-      library,
-      revision,
-      sessions,
-      byId: new Map(sessions.map((session) => [session.view.id, session])),
-    };
-    return this.latest;
+  private async join(): Promise<Snapshot> {
+    const current = await this.store.current();
+    const { revision, isComplete, upToDateWith: library = current } = this.catalogue;
+    if (this.latest?.library === library && this.latest.revision === revision && this.latest.isComplete === isComplete)
+      return this.latest;
+    const start = performance.now();
+    this.isJoining = true;
+    try {
+      const sessions = await listSessions(library, (file) => this.catalogue.summaryOf(file), this.latest?.byId);
+      await breathe();
+      const byId = new Map<string, ListedSession>();
+      for (const session of sessions) byId.set(session.view.id, session);
+      this.latest = { token: randomUUID(), library, revision, isComplete, sessions, byId };
+      await breathe();
+      return this.latest;
+    } finally {
+      const end = performance.now();
+      [this.isJoining, this.restsUntil] = [false, end + Math.min(end - start, MAX_REST_MS)];
+    }
   }
 }

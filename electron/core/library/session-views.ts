@@ -1,8 +1,10 @@
 import { groupBy, isPresent, unique } from '../../../shared/collections';
+import { isSameJson } from '../../../shared/json';
 import type { SessionView } from '../../../shared/library';
 import { projectOf } from '../../../shared/paths';
 import type { FileSummary } from '../cache/summaries';
 import type { DesktopRecord } from '../desktop/record';
+import { type Pausable, withBreaths } from '../files/breathe';
 import type { SessionFiles } from '../reader/thread';
 import type { TranscriptFile } from '../transcripts/files';
 import { isRealTitle } from '../transcripts/typed-text';
@@ -184,51 +186,70 @@ function fromVault(
   };
 }
 
-/** Desktop's sessions, the transcripts that no record claims, Cowork's tasks, and what only the vault has: each once, the newest first. */
-export function listSessions(library: Library, summaryOf: SummaryOf): ListedSession[] {
-  const agentsBySession = groupBy(
-    [...library.looseAgents, ...library.vault().looseAgents],
-    (file) => summaryOf(file)?.sessionId,
-  );
-  const withAgents = (makings: Omit<Makings, 'looseAgents'>): Makings =>
-    Object.assign(makings, {
-      looseAgents:
-        agentsBySession.size === 0
-          ? []
-          : unique(makings.transcripts.flatMap(({ id }) => agentsBySession.get(id) ?? [])),
-    });
-  const desktop = sessionsOf(library).map((session) => fromDesktop(library, session));
-  const claimed = new Set(desktop.flatMap(({ transcripts }) => transcripts.map(({ id }) => id)));
-  const recordIds = new Set(desktop.flatMap(({ records }) => records.map(({ id }) => id)));
-  const backedUp = library
-    .vault()
-    .sessions.filter(({ held: { ids, transcripts } }) => {
-      const current = [...transcripts.keys()].at(-1) ?? '';
-      return !claimed.has(current) && !library.transcripts.has(current) && !ids.some((id) => recordIds.has(id));
-    })
-    .map((session) => fromVault(library, session));
-  for (const { id } of backedUp.flatMap(({ transcripts }) => transcripts)) claimed.add(id);
+/** Desktop's sessions, what only the vault has, and the transcripts that no record claims: each once. */
+function* outsideCowork(
+  library: Library,
+  desktop: Session[],
+  summaryOf: SummaryOf,
+): Generator<Omit<Makings, 'looseAgents'>> {
+  const claimed = new Set<string>();
+  const recordIds = new Set<string>();
+  for (const session of desktop) {
+    const makings = fromDesktop(library, session);
+    for (const { id } of makings.transcripts) claimed.add(id);
+    for (const { id } of makings.records) recordIds.add(id);
+    yield makings;
+  }
+  const backedUp = library.vault().sessions.filter(({ held: { ids, transcripts } }) => {
+    const current = [...transcripts.keys()].at(-1) ?? '';
+    return !claimed.has(current) && !library.transcripts.has(current) && !ids.some((id) => recordIds.has(id));
+  });
+  for (const session of backedUp) {
+    const makings = fromVault(library, session);
+    for (const { id } of makings.transcripts) claimed.add(id);
+    yield makings;
+  }
   const isConversation = (file: TranscriptFile): boolean => {
     const summary = summaryOf(file);
     return Boolean(summary?.hasMessages || summary?.hasDamage || summary?.problem);
   };
-  const terminal = [...library.transcripts]
-    .filter(([id, files]) => !claimed.has(id) && files.some(isConversation))
-    .map(([id, files]) => ({
-      id,
-      origin: 'terminal' as const,
-      records: [],
-      listings: [],
-      archived: false,
-      transcript: 'found' as const,
-      transcripts: smallestFirst(files),
-    }));
-  const cowork = [...groupBy(library.cowork.map(fromCowork), ({ id }) => id).values()].map(
-    (copies) =>
-      copies.sort((a, b) => (b.records[0]?.lastActivity ?? 0) - (a.records[0]?.lastActivity ?? 0))[0] as Makings,
+  for (const [id, files] of library.transcripts) {
+    if (claimed.has(id) || !files.some(isConversation)) continue;
+    const transcripts = smallestFirst(files);
+    yield { id, origin: 'terminal', records: [], listings: [], archived: false, transcript: 'found', transcripts };
+  }
+}
+
+function* allMakings(library: Library, desktop: Session[], summaryOf: SummaryOf): Generator<Makings> {
+  const agentsBySession = groupBy(
+    [...library.looseAgents, ...library.vault().looseAgents],
+    (file) => summaryOf(file)?.sessionId,
   );
+  for (const makings of outsideCowork(library, desktop, summaryOf)) {
+    const looseAgents =
+      agentsBySession.size === 0 ? [] : unique(makings.transcripts.flatMap(({ id }) => agentsBySession.get(id) ?? []));
+    yield Object.assign(makings, { looseAgents });
+  }
+  for (const copies of groupBy(library.cowork.map(fromCowork), ({ id }) => id).values())
+    yield copies.sort((a, b) => (b.records[0]?.lastActivity ?? 0) - (a.records[0]?.lastActivity ?? 0))[0] as Makings;
+}
+
+/** Every session, the newest first. One that is as in `previous` stays the same object. */
+export async function listSessions(
+  library: Library,
+  summaryOf: SummaryOf,
+  previous?: Map<string, ListedSession>,
+): Promise<ListedSession[]> {
+  const desktop = await sessionsOf(library);
   const stars = new Set(library.stars);
-  return [...[...desktop, ...backedUp, ...terminal].map(withAgents), ...cowork]
-    .map((makings) => listed(makings, summaryOf, stars, library.retention))
-    .sort((a, b) => b.view.lastActivity - a.view.lastActivity);
+  function* list(): Pausable<ListedSession[]> {
+    const sessions: ListedSession[] = [];
+    for (const makings of allMakings(library, desktop, summaryOf)) {
+      const [known, fresh] = [previous?.get(makings.id), listed(makings, summaryOf, stars, library.retention)];
+      sessions.push(known && isSameJson(known, fresh) ? known : fresh);
+      yield;
+    }
+    return sessions.sort((a, b) => b.view.lastActivity - a.view.lastActivity);
+  }
+  return withBreaths(list());
 }

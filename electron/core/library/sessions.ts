@@ -1,17 +1,20 @@
+import { type Pausable, withBreaths } from '../files/breathe';
 import { CopyIndex, tombstonesFor } from './copy-index';
 import { type Copy, copiesIn, type Library, newestFirst, signedInProfile } from './model';
 
 /** One conversation. The first copy is the newest readable one, and speaks for it. */
 export type Session = [Copy, ...Copy[]];
 
-const cache = new WeakMap<Library, Session[]>();
+/** By the profiles, which stay the same while only transcripts change. */
+const cache = new WeakMap<Library['profiles'], Promise<Session[]>>();
 
 const readableThenNewest = (a: Copy, b: Copy): number =>
   Number(a.record.damage !== null) - Number(b.record.damage !== null) || newestFirst(a, b);
 
-function join(library: Library): Session[] {
+function* join(library: Library): Pausable<Session[]> {
   const copies = copiesIn(library.profiles).sort(readableThenNewest);
-  const index = new CopyIndex(copies);
+  const index = new CopyIndex();
+  for (const copy of copies) yield index.add(copy);
   const taken = new Set<Copy>();
   const sessions: Session[] = [];
   for (const lead of copies) {
@@ -22,22 +25,24 @@ function join(library: Library): Session[] {
     for (const member of members) taken.add(member);
     members.delete(lead);
     sessions.push([lead, ...members]);
+    yield;
   }
   return sessions.sort(([a], [b]) => newestFirst(a, b));
 }
 
 /** Newest first. */
-export function sessionsOf(library: Library): Session[] {
-  const sessions = cache.get(library) ?? join(library);
-  cache.set(library, sessions);
+export function sessionsOf(library: Library): Promise<Session[]> {
+  const sessions = cache.get(library.profiles) ?? withBreaths(join(library));
+  cache.set(library.profiles, sessions);
   return sessions;
 }
 
 /** Sessions that the signed-in account neither lists nor has deleted. */
-export function countMissingHere(library: Library): number {
+export async function countMissingHere(library: Library): Promise<number> {
   if (!library.signedIn) return 0;
   const here = signedInProfile(library);
   const isKnownHere = ({ profile, record }: Copy): boolean =>
     here !== undefined && (profile === here || tombstonesFor(here, record.id, [record.cliSessionId]).length > 0);
-  return sessionsOf(library).filter((session) => !session[0].record.damage && !session.some(isKnownHere)).length;
+  return (await sessionsOf(library)).filter((session) => !session[0].record.damage && !session.some(isKnownHere))
+    .length;
 }

@@ -1,9 +1,10 @@
 import type { Context } from '../context';
+import type { ProfileFolder } from '../desktop/profile-folder';
 import { rememberLabels } from '../settings/labels';
 import type { IsStale } from './folder-cache';
-import type { Library } from './model';
+import type { Library, Profile } from './model';
 import { LibraryReader } from './reader';
-import { rememberSessions } from './seen';
+import { hasSameIds, rememberSessions } from './seen';
 
 const everything: IsStale = () => true;
 
@@ -13,7 +14,8 @@ export class LibraryStore {
   private library: Library | undefined;
   private reading: Promise<unknown> = Promise.resolve();
   private waiting: { tests: IsStale[]; result: Promise<Library> } | undefined;
-  private readonly remembered = new WeakSet<object>();
+  /** By profile id. */
+  private remembered = new Map<string, ProfileFolder>();
   private remembering: Promise<void> = Promise.resolve();
   private first: Promise<Library> | undefined;
 
@@ -50,8 +52,13 @@ export class LibraryStore {
   /** Notes which profile has which session, for after a reinstall. It costs nothing while no profile has changed. */
   remember(): Promise<void> {
     const profiles = this.library?.profiles.filter(({ onDisk }) => onDisk) ?? [];
-    if (profiles.every(({ folder }) => this.remembered.has(folder))) return this.remembering;
-    for (const { folder } of profiles) this.remembered.add(folder);
+    const before = this.remembered;
+    this.remembered = new Map(profiles.map(({ id, folder }) => [id, folder]));
+    const isKnown = ({ id, folder }: Profile): boolean => {
+      const known = before.get(id);
+      return known !== undefined && hasSameIds(known, folder);
+    };
+    if (profiles.every(isKnown)) return this.remembering;
     this.remembering = this.remembering.then(() => rememberSessions(this.context.dataDir, profiles));
     return this.remembering;
   }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type FSWatcher, watch } from 'chokidar';
+import { isObject, textOf } from '../../../shared/json';
 import type { WatchState } from '../../../shared/library';
 import { isWithin } from '../../../shared/paths';
 import type { Context } from '../context';
@@ -20,6 +21,8 @@ const HEARTBEAT_MS = 500;
 const FULL_BEAT_EVERY = 10;
 const HEAD_START_MS = 200;
 const GATHER_MS = 40;
+/** Each reading costs more the larger the library, so a large one is read less often: twice a second at 20,000. */
+const REST_MS_PER_TRANSCRIPT = 0.025;
 /** Polling rests this many times as long as it works, so a huge library does not keep a core busy. */
 const POLL_REST = 4;
 
@@ -46,6 +49,9 @@ const downTo =
 function mattersInCowork([, , , hidden = '.claude', projects = 'projects', ...rest]: string[]): boolean {
   return hidden === '.claude' && projects === 'projects' && rest.length <= 2;
 }
+
+/** chokidar lists a whole folder again for each name that is gone before it has looked, as every save's is. */
+const isTemporary = (file: string): boolean => file.endsWith('.tmp');
 
 const hasUnreadable = ({ problems }: Library, dir: string): boolean =>
   problems.some(({ message }) => message.startsWith(`Could not read ${dir}`));
@@ -74,6 +80,8 @@ export class LibraryWatcher {
   private lastStamps = '';
   private beats = 0;
   private nextPollAt = 0;
+  private nextReadAt = 0;
+  private restMs = 0;
   private isResting = false;
 
   constructor(
@@ -167,7 +175,7 @@ export class LibraryWatcher {
       ignorePermissionErrors: true,
       atomic: false,
       // Not `depth`, which would cost macOS and Windows their one recursive watch.
-      ignored: (file) => !matters(file.slice(dir.length + 1).split(/[\\/]/)),
+      ignored: (file) => isTemporary(file) || !matters(file.slice(dir.length + 1).split(/[\\/]/)),
     });
     const entry: Watched = { identity, watcher, failure: null };
     watcher
@@ -175,6 +183,11 @@ export class LibraryWatcher {
         // A tree made again at once can get its old inode back.
         if (event === 'unlinkDir' && path.resolve(file) === dir) entry.identity = '';
         this.touch(event.endsWith('Dir') ? file : path.dirname(file));
+      })
+      // A save that Desktop failed to rename is a session too.
+      .on('raw', (_, name, details) => {
+        if (name && isTemporary(name) && isObject(details))
+          this.touch(path.dirname(path.resolve(textOf(details.watchedPath) ?? dir, name)));
       })
       // Whatever changed between the last read and the start of watching.
       .on('ready', () => this.touch(dir))
@@ -190,13 +203,19 @@ export class LibraryWatcher {
 
   private touch(dir: string): void {
     this.touched.add(dir);
-    this.gathering ??= setTimeout(() => {
-      const touched = [...this.touched];
-      [this.touched, this.gathering] = [new Set(), undefined];
-      this.store
-        .refresh((folder) => touched.some((dir) => isWithin(folder, dir) || isWithin(dir, folder)))
-        .catch(() => {});
-    }, GATHER_MS);
+    this.gathering ??= setTimeout(() => this.readTouched(), Math.max(GATHER_MS, this.nextReadAt - performance.now()));
+  }
+
+  private readTouched(): void {
+    const touched = [...this.touched];
+    [this.touched, this.gathering] = [new Set(), undefined];
+    this.nextReadAt = performance.now() + this.restMs;
+    this.store
+      .refresh((folder) => touched.some((dir) => isWithin(folder, dir) || isWithin(dir, folder)))
+      .then(({ transcripts }) => {
+        this.restMs = transcripts.size * REST_MS_PER_TRANSCRIPT;
+      })
+      .catch(() => {});
   }
 
   private async poll(): Promise<void> {

@@ -3,6 +3,7 @@ import type { TransferPreview, TransferRequest } from '../../../shared/transfer'
 import { reviewItemOf } from '../changes/plan';
 import type { Planner } from '../changes/service';
 import type { Context } from '../context';
+import { withBreaths } from '../files/breathe';
 import { isFolder } from '../files/read';
 import type { HandlersFor } from '../handlers';
 import { CopyIndex } from '../library/copy-index';
@@ -11,7 +12,7 @@ import { expandPath, expandRecordedPath } from '../platform/system';
 import type { Services } from '../services';
 import { gatherFacts } from './facts';
 import { describeHazards } from './notes';
-import { planTransfer, type TransferPlan } from './planner';
+import { planningTransfer, type TransferPlan } from './planner';
 import { select } from './selection';
 
 function withPathsResolved(context: Context, request: TransferRequest): TransferRequest {
@@ -36,7 +37,7 @@ function transferPlanner(context: Context, typed: TransferRequest): Planner<Tran
       selection,
       ({ record }) => request.update || inDestination.copiesOf(record).length === 0,
     );
-    return planTransfer(library, selection, request, facts);
+    return withBreaths(planningTransfer(library, selection, request, facts));
   };
 }
 

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { SkippedRecord, TransferRequest, TransferredRecord } from '../../../shared/transfer';
 import type { Group, Plan, Step } from '../changes/plan';
 import { ARCHIVE_INDEX_NAME } from '../desktop/archive-index';
+import { atOnce, type Pausable } from '../files/breathe';
 import { tombstonesFor } from '../library/copy-index';
 import { isArchived, type Library, rowOf, transcriptStateOf } from '../library/model';
 import type { Facts } from './facts';
@@ -52,18 +53,19 @@ function groupFor(circumstances: Circumstances, hasTranscript: boolean): Group {
 }
 
 /** Pure: the same library and facts give the same plan. */
-export function planTransfer(
+export function* planningTransfer(
   library: Library,
   selection: Selection,
   request: TransferRequest,
   facts: Facts,
-): TransferPlan {
+): Pausable<TransferPlan> {
   const { destination } = selection;
   const rules = new TransferRules(library, selection, request, facts);
   const groups: Group[] = [];
   const transferred: TransferredRecord[] = [];
   const skipped: SkippedRecord[] = [];
   for (const copy of selection.candidates) {
+    yield;
     const { record } = copy;
     const verdict = rules.decide(copy);
     if (verdict.kind === 'skip') {
@@ -96,3 +98,6 @@ export function planTransfer(
     plan: { kind: 'transfer', profile: { id: destination.id, name: destination.name }, groups },
   };
 }
+
+export const planTransfer = (...given: Parameters<typeof planningTransfer>): TransferPlan =>
+  atOnce(planningTransfer(...given));

@@ -158,6 +158,7 @@ export const undeleted = (traces: Trace[]): Trace[] =>
 export const orphansIn = oncePer(async (scene: Scene): Promise<Orphan[]> => {
   const { library, request } = scene;
   const unclaimed = unclaimedIn(scene);
+  if (unclaimed.length > 0) await tracesIn(scene).prepare();
   const loose = new Map(unclaimed.filter((file) => wasDesktops(scene, file)).map((file) => [file.id, file]));
   const next = await linksAmong(scene, [...loose.values()]);
   const recordIds = new Set(scene.copies.map(({ record }) => record.id));

@@ -6,6 +6,7 @@ import { sourceOf } from '../backup/restore/records';
 import { type DesktopRecord, uuidOf } from '../desktop/record';
 import { logDirsOf } from '../desktop/roots';
 import { lastSignInEvent, logFilesIn } from '../desktop/sign-in-log';
+import { atOnce, type Pausable, withBreaths } from '../files/breathe';
 import { type FileRef, refOf } from '../files/read';
 import { decodeText } from '../files/text';
 import type { Profile } from '../library/model';
@@ -99,11 +100,13 @@ class TraceIndex {
   readonly byRecord = new Map<string, Trace[]>();
   readonly byTranscript = new Map<string, Trace[]>();
 
-  constructor(traces: Trace[]) {
-    for (const trace of traces) {
-      addTo(this.byRecord, trace.recordId, trace);
-      for (const id of trace.transcriptIds) addTo(this.byTranscript, id, trace);
-    }
+  constructor(traces: Trace[] = []) {
+    for (const trace of traces) this.add(trace);
+  }
+
+  add(trace: Trace): void {
+    addTo(this.byRecord, trace.recordId, trace);
+    for (const id of trace.transcriptIds) addTo(this.byTranscript, id, trace);
   }
 }
 
@@ -122,20 +125,34 @@ const loggedIn = oncePer(async ({ library, memo }: Scene): Promise<TraceIndex> =
 /** The best source first: a healthy copy, a backup, the folder that was looked in, our own memory, Desktop's log. */
 class Traces {
   readonly inBackups: Trace[];
-  private readonly known: TraceIndex;
+  private readonly index = new TraceIndex();
+  private readonly indexing: Pausable<void>;
 
   constructor(private readonly scene: Scene) {
     const withdrawn = new Set([...scene.sight.withdrawn].map((file) => file.split(path.sep).slice(-3).join('/')));
     const isWanted = ({ profileKey, recordId }: Trace): boolean => !withdrawn.has(`${profileKey}/${recordId}.json`);
     this.inBackups = tracesInBackups(scene).filter(isWanted);
-    this.known = new TraceIndex([
-      ...scene.copies.flatMap(({ record, profile }) =>
-        record.damage ? [] : traceOf(`the copy in ${profile.name}`, record, profile.key),
-      ),
-      ...this.inBackups,
-      ...scene.sight.finds.records.map(({ record, profileKey }) => traceOf('the folder you chose', record, profileKey)),
-      ...tracesSeen(scene).filter(isWanted),
-    ]);
+    this.indexing = this.fill(isWanted);
+  }
+
+  private *fill(isWanted: (trace: Trace) => boolean): Pausable<void> {
+    const { scene, index } = this;
+    for (const { record, profile } of scene.copies)
+      if (!record.damage) yield index.add(traceOf(`the copy in ${profile.name}`, record, profile.key));
+    for (const trace of this.inBackups) yield index.add(trace);
+    for (const { record, profileKey } of scene.sight.finds.records)
+      yield index.add(traceOf('the folder you chose', record, profileKey));
+    for (const trace of tracesSeen(scene)) if (isWanted(trace)) yield index.add(trace);
+  }
+
+  private get known(): TraceIndex {
+    atOnce(this.indexing);
+    return this.index;
+  }
+
+  /** Spares the first question a stall. */
+  prepare(): Promise<void> {
+    return withBreaths(this.indexing);
   }
 
   /** Without the logs, which are read only once something looks wrong. */

@@ -1,8 +1,9 @@
 import { transferRequestSchema } from '../../../shared/transfer';
+import { breathe, withBreaths } from '../files/breathe';
 import { CopyIndex } from '../library/copy-index';
 import { type Copy, copiesIn, signedInProfile } from '../library/model';
 import { gatherFacts } from '../migration/facts';
-import { planTransfer } from '../migration/planner';
+import { planningTransfer } from '../migration/planner';
 import { select } from '../migration/selection';
 import type { Found } from './kind';
 import type { Scene } from './scene';
@@ -17,17 +18,15 @@ export async function transfersIn(scene: Scene, action: 'copy' | 'update'): Prom
   const transfer = transferRequestSchema.parse({ to, update: action === 'update' });
   const selection = select(library, transfer);
   const { destination } = selection;
+  await breathe();
   const here = new CopyIndex(copiesIn([destination]));
   const isWorthComparing = ({ record }: Copy): boolean =>
     action === 'update'
       ? here.copiesOf(record).some((theirs) => theirs.record.lastActivity < record.lastActivity)
       : here.copiesOf(record).length === 0;
-  const { plan, transferred } = planTransfer(
-    library,
-    selection,
-    transfer,
-    await gatherFacts(library, selection, isWorthComparing),
-  );
+  const facts = await gatherFacts(library, selection, isWorthComparing);
+  const { plan, transferred } = await withBreaths(planningTransfer(library, selection, transfer, facts));
+  await breathe();
   return plan.groups.flatMap(({ item, steps, archive }, index) => {
     const row = transferred[index]?.row;
     const isExplained = explained.has(row?.file ?? '') || steps.some((step) => explained.has(step.path));

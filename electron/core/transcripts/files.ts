@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Problem } from '../../../shared/errors';
+import { breathe, isOutOfBreath } from '../files/breathe';
 import { type FileRef, isFolder, listFilesBelow, listFolder, stampOf, statOf } from '../files/read';
 import { isStoredPath, listStoredSubagents } from '../vault/stored-source';
 
@@ -32,7 +33,7 @@ export interface ProjectFolder {
 
 export const projectsDirOf = (claudeCodeDir: string): string => path.join(claudeCodeDir, 'projects');
 
-export function readProjectFolder(claudeCodeDir: string, dir: string): ProjectFolder {
+export async function readProjectFolder(claudeCodeDir: string, dir: string): Promise<ProjectFolder> {
   const folder: ProjectFolder = { files: [], leftovers: [], released: [], problems: [] };
   for (const { name } of listFolder(dir, folder.problems)) {
     const file = dir + path.sep + name;
@@ -52,6 +53,7 @@ export function readProjectFolder(claudeCodeDir: string, dir: string): ProjectFo
       mtime: stats.mtimeMs,
       isAgent,
     });
+    if (isOutOfBreath()) await breathe();
   }
   return folder;
 }
