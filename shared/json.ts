@@ -30,7 +30,14 @@ export function isSameJson(a: unknown, b: unknown): boolean {
   return true;
 }
 
-const LATEST_DATE = 8.64e15;
+/** From a number or a numeric string, and otherwise NaN. `Number` alone throws on some JSON objects. */
+export const numberOf = (value: unknown): number =>
+  typeof value === 'number' || textOf(value) ? Number(value) : Number.NaN;
+
+/** Any value in words. `String` alone throws on some JSON objects. */
+export const wordsFor = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+
+export const LATEST_DATE = 8.64e15;
 
 /** Epoch milliseconds from a number, a numeric string or an ISO date. */
 export function timeOf(value: unknown): number | null {

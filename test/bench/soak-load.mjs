@@ -4,6 +4,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { runJson } from '../support/cli.mjs';
 import { Machine, PERSONAL, WORK, write } from '../support/machine.mjs';
+import { timed } from './report.mjs';
 
 export const SESSIONS = 20_000;
 export const GROWING = 20;
@@ -18,6 +19,8 @@ export class Load {
   copied = [];
   starred = [];
   failures = [];
+  /** How long the user waited, by what for. */
+  waits = new Map();
   signedIn = PERSONAL;
   #hashes = new Map();
 
@@ -88,20 +91,21 @@ export class Load {
       [3, (round) => this.#save(saved[round % saved.length], Date.now())],
       [15, () => this.#add(this.signedIn, 0)],
       [20, switchAccount],
-      [20, () => this.#copy(byCommand)],
-      [10, () => this.#copy((id) => server.call('transfer.run', { to: WORK, records: [id] }))],
-      [7, star],
-      [5, () => server.call('search.run', { query: 'ordinary words' })],
+      [20, () => this.#copy(byCommand), 'A transfer by command'],
+      [10, () => this.#copy((id) => server.call('transfer.run', { to: WORK, records: [id] })), 'A transfer in the app'],
+      [7, star, 'Starring'],
+      [5, () => server.call('search.run', { query: 'ordinary words' }), 'A search'],
     ];
   }
 
   async run(server, seconds) {
     const end = performance.now() + seconds * 1000;
-    const repeat = async ([pause, job], index, { length }) => {
+    const repeat = async ([pause, job, name], index, { length }) => {
       await setTimeout((pause * 1000 * index) / length);
       for (let round = 0; performance.now() < end; round++) {
         try {
-          await job(round);
+          const time = await timed(() => job(round));
+          if (name) this.waits.set(name, [...(this.waits.get(name) ?? []), time]);
         } catch (error) {
           this.failures.push(error.message);
         }

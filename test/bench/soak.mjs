@@ -10,7 +10,7 @@ import { median } from './report.mjs';
 import { GROWING, Load, SESSIONS } from './soak-load.mjs';
 
 const PROBE = new URL('./soak-probe.mjs', import.meta.url).href;
-const SAMPLES = 20;
+const SAMPLES = 40;
 const STALL_MS = 100;
 /** What a run's own new sessions, messages and receipts may add. */
 const GROWTH_PERCENT = 10;
@@ -28,13 +28,13 @@ function reportStalls(report, gaps) {
   report.figure('Longest stall by the clock', most(wall), 'ms', over(wall));
 }
 
-/** The last quarter against the second, since the first is spent filling caches. */
+/** The floor of the last quarter against that of the second: the first fills caches, and peaks are work under way. */
 function reportGrowth(report, samples) {
   const size = samples.length >> 2;
   const quarters = { heap: 'Main heap, MB', rss: 'Resident memory, MB', descriptors: 'Descriptors' };
   for (const [key, name] of Object.entries(quarters)) {
     const [early, late] = [samples.slice(size, 2 * size), samples.slice(-size)].map((some) =>
-      median(some.map((sample) => sample[key])),
+      Math.min(...some.map((sample) => sample[key])),
     );
     const label = `${name}: ${Math.round(early)} to ${Math.round(late)}`;
     report.atMost(label, (late / early - 1) * 100, '%', GROWTH_PERCENT);
@@ -88,6 +88,7 @@ export async function benchSoak(report, seconds) {
     const turns = load.growing.reduce((sum, session) => sum + session.turns - 1, 0);
     const done = `${turns} turns, ${load.copied.length} transfers, ${load.starred.length} stars`;
     report.atMost('Lost or failed', lost.length, '', 0, [done, ...lost.slice(0, 5)].join('; '));
+    for (const [name, times] of load.waits) report.figure(`${name}, median`, median(times), 'ms');
     reportStalls(
       report,
       during.filter(({ gap }) => gap),

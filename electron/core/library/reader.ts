@@ -143,6 +143,7 @@ export class LibraryReader {
       },
       outline,
     };
+    await breathe();
     return this.last.library;
   }
 

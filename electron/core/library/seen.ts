@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { unique } from '../../../shared/collections';
 import { AppError, type Problem } from '../../../shared/errors';
-import { isSameJson } from '../../../shared/json';
+import { isObject, isSameJson } from '../../../shared/json';
 import type { ProfileFolder } from '../desktop/profile-folder';
 import { uuidOf } from '../desktop/record';
 import { breathe, type Pausable, withBreaths } from '../files/breathe';
@@ -12,12 +12,15 @@ import { writeOwnFile } from '../files/write';
 import { copiesIn, type Profile } from './model';
 
 const ids = z.array(z.string());
+const isIds = (value: unknown): boolean => Array.isArray(value) && value.every((id) => typeof id === 'string');
+/** Checked in place: zod's copy of 20,000 entries would be a stall. */
+const idsByRecord = z.custom<Record<string, string[]>>((value) => isObject(value) && Object.values(value).every(isIds));
 
 /** What a reinstall would wipe, and a rebuild needs. Only ids and hashes, so that it holds nothing of a conversation. */
 const seenSchema = z.looseObject({
   version: z.literal(1),
   /** By `ACCOUNT/ORG`, then by record id: its transcripts, the current one last. */
-  records: z.record(z.string(), z.record(z.string(), ids)).default(() => ({})),
+  records: z.record(z.string(), idsByRecord).default(() => ({})),
   /** By `ACCOUNT/ORG`: the ids in its tombstones. */
   deleted: z.record(z.string(), ids).default(() => ({})),
   /** From the hash of a project's path to that of its git remote. */
@@ -56,6 +59,7 @@ function parse(file: string): Reading {
 export async function updateSeen(dataDir: string, change: (seen: Seen) => unknown): Promise<void> {
   await withLock(dataDir, 'seen', async () => {
     const file = seenFileIn(dataDir);
+    await breathe();
     const { seen, problem } = parse(file);
     if (problem) return;
     await breathe();

@@ -12,7 +12,9 @@ const readableThenNewest = (a: Copy, b: Copy): number =>
   Number(a.record.damage !== null) - Number(b.record.damage !== null) || newestFirst(a, b);
 
 function* join(library: Library): Pausable<Session[]> {
-  const copies = copiesIn(library.profiles).sort(readableThenNewest);
+  const copies = copiesIn(library.profiles);
+  yield;
+  copies.sort(readableThenNewest);
   const index = new CopyIndex();
   for (const copy of copies) yield index.add(copy);
   const taken = new Set<Copy>();

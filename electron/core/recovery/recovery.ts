@@ -4,6 +4,7 @@ import type { Diagnosis, RecoverPreview, RecoverRequest } from '../../../shared/
 import { reviewItemOf } from '../changes/plan';
 import type { Planner } from '../changes/service';
 import { withdrawnRecords } from '../changes/withdrawn';
+import { breathe } from '../files/breathe';
 import { isFolder } from '../files/read';
 import { signedInProfile } from '../library/model';
 import { describeHazards } from '../migration/notes';
@@ -96,6 +97,7 @@ export class Recovery {
       ...(await sessions.withLibrary()),
     };
     if (typed.to !== undefined) chooseDestination(sight.library, { to: typed.to, create: false });
+    await breathe();
     this.memo.turn();
     return new Scene(this.services, { ...typed, folders }, sight, this.memo);
   }
