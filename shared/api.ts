@@ -17,11 +17,10 @@ import type { Overview, RecordRow, SessionChanges, SessionView, WatchState } fro
 import { nothing, takes, text } from './method';
 import { recoverMethods } from './recover';
 import { type ResumeEvents, resumeMethods } from './resume-api';
-import { filtersSchema, type IndexState, MAX_QUERY_LENGTH, type SearchResult, type Usage } from './search';
+import { filtersSchema, findTextSchema, type IndexState, querySchema, type SearchResult, type Usage } from './search';
 import { type FolderListing, type SettingsView, themeSchema } from './settings';
 import { type TransferPreview, transferRequestSchema } from './transfer';
 
-const query = text.max(MAX_QUERY_LENGTH);
 /** Where a slice of a long text begins. */
 const start = z.int().min(0).optional();
 /** Wait for the index, rather than answer from what it has so far. */
@@ -53,11 +52,14 @@ export const methods = {
   ).gives<BlockDetail>(),
   'conversation.rawLine': takes(threadSchema.extend({ at: positionSchema, start })).gives<TextSlice>(),
   'conversation.spilled': takes(threadSchema.extend({ at: blockRefSchema, start })).gives<TextSlice>(),
-  'conversation.find': takes(threadSchema.extend({ text: query })).gives<{ matches: BlockRef[]; isCapped: boolean }>(),
+  'conversation.find': takes(threadSchema.extend({ text: findTextSchema })).gives<{
+    matches: BlockRef[];
+    isCapped: boolean;
+  }>(),
   'session.star': takes(z.object({ session: text, starred: z.boolean() })).gives<null>(),
 
   'search.run': takes(
-    z.object({ query, filters: filtersSchema.default({}), limit: z.int().min(1).default(50), complete }),
+    z.object({ query: querySchema, filters: filtersSchema.default({}), limit: z.int().min(1).default(50), complete }),
   ).gives<SearchResult>(),
   'search.state': takes(nothing).gives<IndexState>(),
   'usage.get': takes(z.object({ since: z.number().optional(), complete })).gives<Usage>(),

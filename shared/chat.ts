@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Hunk } from './conversation';
 import type { JsonObject } from './json';
-import { text } from './method';
+import { limit, text } from './method';
 import { argument, type Obstacle, type PermissionMode, permissionModeSchema, runRequestSchema } from './resume';
 
 export const MAX_MESSAGE_LENGTH = 1_000_000;
@@ -9,7 +9,13 @@ export const MAX_MESSAGE_LENGTH = 1_000_000;
 export const BILLING_NOTE =
   'This runs Claude Code in print mode, which your plan may bill differently from interactive use.';
 
-const message = z.string().max(MAX_MESSAGE_LENGTH).regex(/\S/, 'It is empty.');
+const message = z
+  .string()
+  .refine(
+    ({ length }) => length <= MAX_MESSAGE_LENGTH,
+    limit('A message can have at most 1,000,000 characters.', 'Save the text as a file, and ask Claude to read it.'),
+  )
+  .regex(/\S/, 'It is empty.');
 const budgetUsd = z.number().positive().optional();
 
 export const sendRequestSchema = runRequestSchema.extend({

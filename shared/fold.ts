@@ -5,7 +5,6 @@ import { unique } from './collections';
 /** Letters that Unicode does not take apart. */
 const PLAIN: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ', æ: 'ae', œ: 'oe', '’': "'" };
 const UNUSUAL = /[^ -~]/gu;
-const MAX_TERMS = 16;
 
 const folded = new Map<string, string>();
 
@@ -64,7 +63,7 @@ export function findTerms(text: string, terms: string[], limitPerTerm = 50): [nu
 /** The words and "quoted phrases" of a query, folded. Any other punctuation, a lone quote included, is text. */
 export function termsOf(query: string): string[] {
   const parts = [...query.matchAll(/["“]([^"“”]+)["”](?=\s|$)|\S+/g)];
-  return unique(parts.map(([whole, phrase]) => fold(phrase ?? whole).trim()).filter(Boolean)).slice(0, MAX_TERMS);
+  return unique(parts.map(([whole, phrase]) => fold(phrase ?? whole).trim()).filter(Boolean));
 }
 
 const patterns = new WeakMap<string[], RegExp>();

@@ -1,10 +1,26 @@
 import { z } from 'zod';
 import type { BlockKind, BlockRef } from './conversation';
 import type { Problem } from './errors';
+import { termsOf } from './fold';
 import type { SessionView } from './library';
+import { limit, text } from './method';
 import { isWithin } from './paths';
 
 export const MAX_QUERY_LENGTH = 1000;
+const MAX_TERMS = 16;
+
+export const findTextSchema = text.refine(
+  ({ length }) => length <= MAX_QUERY_LENGTH,
+  limit('A search can have at most 1,000 characters.', 'Search for a shorter part of it.'),
+);
+
+export const querySchema = findTextSchema.refine(
+  (query) => termsOf(query).length <= MAX_TERMS,
+  limit(
+    `A search can have at most ${MAX_TERMS} words.`,
+    'Leave some out, or put quotes round a phrase: it counts as one.',
+  ),
+);
 
 export const filtersSchema = z.object({
   /** Profile ids; a session passes with a record in any of them. */

@@ -66,6 +66,9 @@ async function dispatch(handlers: Handlers, method: string, input: unknown): Pro
     throw new AppError('not_found', `There is no method "${method}".`, 'Reload the page, or update the app.');
   const parsed = methods[method].input.safeParse(input ?? {});
   if (!parsed.success) {
+    for (const issue of parsed.error.issues)
+      if (issue.code === 'custom' && issue.params)
+        throw new AppError('invalid_input', issue.message, issue.params.remedy);
     throw new AppError(
       'invalid_input',
       'A parameter is missing or not valid.',

@@ -28,6 +28,7 @@ import {
   contentsOf,
   MANIFEST_NAME,
   type Personal,
+  requireImportable,
 } from './manifest';
 
 export interface ExportJob {
@@ -124,6 +125,7 @@ export async function exportArchive(job: ExportJob, task: Task): Promise<ExportR
       files: listed(files),
       personal: request.sessions.length === 0 ? job.personal : undefined,
     };
+    requireImportable(manifest);
     if (!dryRun) {
       task.begin(sumOf(files, ({ size }) => size));
       const zip = zipped(files, manifest, task);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
 import { z } from 'zod';
 import { AppError } from '../../../../shared/errors';
-import { parseObject } from '../../../../shared/json';
+import { numberOf, parseObject } from '../../../../shared/json';
 import { decodeText } from '../../files/text';
 import { type Identity, identify } from '../../vault/allow-list';
 import { sha256 } from '../../vault/format';
@@ -13,11 +13,11 @@ import {
   type ArchiveManifest,
   archiveManifestSchema,
   MANIFEST_NAME,
+  MAX_ENTRIES,
+  MAX_MANIFEST_BYTES,
   mayTravel,
 } from './manifest';
 
-const MAX_MANIFEST_BYTES = 128 << 20;
-const MAX_ENTRIES = 500_000;
 const [FILE_TYPE, PLAIN_FILE] = [0o170000, 0o100000];
 
 export function refusal(why: string, detail = ''): AppError {
@@ -60,7 +60,7 @@ async function manifestOf(zip: ZipFile, entry: Entry | undefined): Promise<Archi
   if (entry.uncompressedSize > MAX_MANIFEST_BYTES) throw refusal('its manifest is larger than 128 MiB');
   const bytes = Buffer.concat(await (await zip.openReadStreamPromise(entry)).toArray());
   const { checksum, ...fields } = parseObject(decodeText(bytes).text) ?? {};
-  if (fields.format === ARCHIVE_FORMAT && Number(fields.version) > ARCHIVE_VERSION)
+  if (fields.format === ARCHIVE_FORMAT && numberOf(fields.version) > ARCHIVE_VERSION)
     throw new AppError('invalid_input', 'This archive was exported by a newer Claude Sessions.', 'Update the app.');
   const parsed = archiveManifestSchema.safeParse(fields);
   if (!parsed.success) throw refusal('its manifest is damaged', z.prettifyError(parsed.error).slice(0, 500));
