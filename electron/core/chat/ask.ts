@@ -1,7 +1,7 @@
 import type { Answer, AskRequest } from '../../../shared/chat';
 import { unique } from '../../../shared/collections';
 import { AppError } from '../../../shared/errors';
-import { isObject, type JsonObject, objectsIn, textOf } from '../../../shared/json';
+import { isObject, type JsonObject, objectsIn, textOf, wordsFor } from '../../../shared/json';
 import { isSamePath } from '../../../shared/paths';
 import { realPathOf } from '../files/read';
 import { Blocked } from '../resume/obstacle';
@@ -89,7 +89,7 @@ async function answer(
     result: textOf(result.result) ?? '',
     sessionId: textOf(result.session_id),
     costUsd: typeof result.total_cost_usd === 'number' ? result.total_cost_usd : null,
-    deniedTools: unique(denials.map(({ tool_name: name }) => String(name))),
+    deniedTools: unique(denials.map(({ tool_name: name }) => wordsFor(name))),
     warnings: prepared.warnings,
   };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatEntry, ChatView, Decision, PermissionPrompt, SendRequest } from '../../../shared/chat';
 import { AppError } from '../../../shared/errors';
-import { isObject, type JsonObject, parseObject, textOf } from '../../../shared/json';
+import { isObject, type JsonObject, parseObject, textOf, wordsFor } from '../../../shared/json';
 import { type PermissionMode, permissionModeSchema } from '../../../shared/resume';
 import type { Context } from '../context';
 import type { Blocked } from '../resume/obstacle';
@@ -161,7 +161,7 @@ export class Chat {
     const [toolName, input] = [textOf(request.tool_name) ?? 'Tool', isObject(request.input) ? request.input : {}];
     const call = { kind: 'tool_call', text: '', toolName, input } as const;
     const summary = summariseCall(call, this.prepared.run.cwd);
-    this.prompts = [...this.prompts, { id: String(id), toolName, input, summary, hunks: proposedHunks(call) }];
+    this.prompts = [...this.prompts, { id: wordsFor(id), toolName, input, summary, hunks: proposedHunks(call) }];
   }
 
   private takeResponse({ response }: JsonObject): void {

@@ -1,5 +1,5 @@
 import { stripAnsi } from '../../../shared/ansi';
-import { type JsonObject, textOf, textsOf } from '../../../shared/json';
+import { type JsonObject, textOf, textsOf, wordsFor } from '../../../shared/json';
 import { Blocked, noConversation } from '../resume/obstacle';
 import type { Exit } from './process';
 
@@ -35,7 +35,7 @@ export function failureOfResult(result: JsonObject): Blocked | null {
       isSignedOut
         ? 'Run claude in a terminal, sign in there, and send it again.'
         : 'Send it again, perhaps with another model.',
-      said || String(result.subtype),
+      said || wordsFor(result.subtype),
     )
   );
 }

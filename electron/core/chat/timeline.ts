@@ -65,7 +65,7 @@ export class Timeline {
     else if (type === 'user' && parts.some((part) => part.type === 'tool_result')) this.turn.hasToolResult = true;
     else if (type === 'user') this.takeEcho(frame, parts);
     else if (type === 'stream_event' && isObject(frame.event)) this.takeEvent(frame.event);
-    else if (type === 'assistant' && isObject(message)) this.takeReply(String(message.id), parts);
+    else if (type === 'assistant' && isObject(message)) this.takeReply(textOf(message.id) ?? '', parts);
     else if (type === 'result') this.takeResult(frame);
   }
 
@@ -118,7 +118,7 @@ export class Timeline {
     if (type === 'message_start' && isObject(message)) {
       // A request that is tried again leaves its half reply behind.
       this.taken = this.taken.filter((entry) => entry !== this.streaming);
-      [this.streamId, this.streaming] = [String(message.id), undefined];
+      [this.streamId, this.streaming] = [textOf(message.id) ?? '', undefined];
     }
     if (type === 'content_block_start' && isObject(block) && block.type === 'text')
       this.streaming = this.addReply(this.streamId);

@@ -1,5 +1,5 @@
-import { type JsonObject, textsOf } from '../../../shared/json';
-import { readJsonObject } from '../files/read';
+import { type JsonObject, parseObject, textsOf } from '../../../shared/json';
+import { readSmallText } from '../files/read';
 
 export const ARCHIVE_INDEX_NAME = 'archived-sessions.idx';
 
@@ -9,10 +9,14 @@ export interface ArchiveIndex {
   fields: JsonObject;
 }
 
-/** Only a hint, which Desktop rewrites from the records: a missing or damaged one is empty. */
+/** Only a hint, which Desktop rewrites from the records: a missing one is empty, and a damaged one has its whole ids. */
 export function readArchiveIndex(file: string): ArchiveIndex {
-  const fields = readJsonObject(file) ?? {};
-  return { ids: new Set(textsOf(fields.archived)), fields };
+  const text = readSmallText(file);
+  const fields = parseObject(text);
+  return {
+    ids: new Set(fields ? textsOf(fields.archived) : text.match(/(?<=")local_[\w-]+(?=")/g)),
+    fields: fields ?? {},
+  };
 }
 
 export const isKnownIndexVersion = ({ fields }: ArchiveIndex): boolean => (fields.v ?? 1) === 1;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { listFolder, readChunks, statOf } from '../files/read';
-import { decodeText } from '../files/text';
+import { type Encoding, sniffEncoding } from '../files/text';
+import { isFolderName } from './signed-in';
 
 /** The last thing Desktop's log says about who is signed in. */
 export type SignInEvent = { at: number; mark: string } & (
@@ -9,7 +10,7 @@ export type SignInEvent = { at: number; mark: string } & (
 );
 
 const EVENT_LINE =
-  /(?:Loaded \d+ persisted sessions from|Session storage directory does not exist yet, skipping load:) (.*claude-code-sessions[\\/]+([^\\/\s]+)[\\/]+([^\\/\s"']+))|Account logged out/g;
+  /(?:Loaded \d+ persisted sessions from|Session storage directory does not exist yet, skipping load:) (.*claude-code-sessions[\\/]+([^\\/\s]+)[\\/]+([^\\/\s"'\0]+))|Account logged out/g;
 const LINE_TIME = /^\W?(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d(?:\.\d+)?Z?)/;
 const LOG_NAME = /^main(\d*)\.log$/;
 
@@ -22,7 +23,7 @@ export function lastSignInEvent(text: string, fallbackTime: number, place: strin
   const time = LINE_TIME.exec(text.slice(lineStart, match.index));
   const at = (time && Date.parse(`${time[1]}T${time[2]}`)) || fallbackTime;
   const mark = `${place}+${match.index}:${time?.[0] ?? ''}`;
-  if (!profilePath || !account || !org || [account, org].some((name) => /^\.+$/.test(name))) {
+  if (!profilePath || !account || !org || ![account, org].every(isFolderName)) {
     return { kind: 'logged_out', at, mark };
   }
   return { kind: 'loaded', profilePath, account, org, at, mark };
@@ -45,6 +46,7 @@ interface Scan {
   mtime: number;
   /** The end of the last whole line. */
   offset: number;
+  encoding: Encoding;
   event: SignInEvent | null;
 }
 
@@ -67,14 +69,17 @@ export class SignInLogReader {
     const known = this.scans.get(file);
     const isSameFile = known?.inode === stats.ino;
     if (isSameFile && known.size === stats.size && known.mtime === stats.mtimeMs) return known.event;
-    const earlier = isSameFile && known.size < stats.size ? known : { offset: 0, event: null };
+    const earlier = isSameFile && known.size < stats.size ? known : { offset: 0, event: null, encoding: null };
     const chunks: Buffer[] = [];
     for await (const chunk of readChunks(file, earlier.offset)) chunks.push(chunk);
     const added = Buffer.concat(chunks);
-    const event =
-      lastSignInEvent(decodeText(added).text, stats.mtimeMs, `${stats.ino}:${earlier.offset}`) ?? earlier.event;
-    const offset = earlier.offset + added.lastIndexOf('\n') + 1;
-    this.scans.set(file, { inode: stats.ino, size: stats.size, mtime: stats.mtimeMs, offset, event });
+    // Only a file's start tells its encoding.
+    const encoding = (earlier.offset > 0 && earlier.encoding) || sniffEncoding(added);
+    const isWide = encoding.startsWith('utf-16');
+    const text = isWide ? new TextDecoder(encoding, { ignoreBOM: true }).decode(added) : added.toString();
+    const event = lastSignInEvent(text, stats.mtimeMs, `${stats.ino}:${earlier.offset}`) ?? earlier.event;
+    const offset = earlier.offset + (isWide ? 2 * (text.lastIndexOf('\n') + 1) : added.lastIndexOf('\n') + 1);
+    this.scans.set(file, { inode: stats.ino, size: stats.size, mtime: stats.mtimeMs, offset, encoding, event });
     return event;
   }
 }

@@ -1,7 +1,7 @@
 import { maxBy, unique } from '../../../shared/collections';
-import { textOf } from '../../../shared/json';
+import { parseObject, textOf } from '../../../shared/json';
 import { isWithin } from '../../../shared/paths';
-import { readJsonObject, statOf } from '../files/read';
+import { readSmallText, statOf } from '../files/read';
 import { configFileOf, logDirsOf, type Root, sessionsDirOf } from './roots';
 import type { SignInEvent, SignInLogReader } from './sign-in-log';
 
@@ -29,10 +29,16 @@ async function fromLogs(roots: Root[], logs: SignInLogReader): Promise<SignInEvi
   return root ? { source: 'log', root, account, org, mark } : null;
 }
 
+/** The file also holds tokens: only this key leaves the function. A slip elsewhere in it does not hide the key. */
+function lastAccountIn(file: string): string | null {
+  const text = readSmallText(file);
+  const fields = parseObject(text);
+  return textOf(fields ? fields.lastKnownAccountUuid : /"lastKnownAccountUuid"\s*:\s*"([^"]+)"/.exec(text)?.[1]);
+}
+
 function fromConfig(roots: Root[]): SignInEvidence | null {
   const found = roots.flatMap((root) => {
-    // The file also holds tokens: only this key leaves the function.
-    const account = textOf(readJsonObject(configFileOf(root))?.lastKnownAccountUuid);
+    const account = lastAccountIn(configFileOf(root));
     return account && isFolderName(account) ? { source: 'config' as const, root, account } : [];
   });
   return maxBy(found, ({ root }) => configTime(root)) ?? null;

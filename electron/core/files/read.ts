@@ -79,16 +79,19 @@ export function listFilesBelow(dir: string, problems: Problem[] = []): string[] 
   });
 }
 
-/** Null when the file is missing, unreadable or not a JSON object. */
-export function readJsonObject(file: string): JsonObject | null {
+/** Empty when the file is missing, unreadable or too large. */
+export function readSmallText(file: string): string {
   const stats = statOf(file);
-  if (!stats?.isFile() || stats.size > MAX_CONFIG_BYTES) return null;
+  if (!stats?.isFile() || stats.size > MAX_CONFIG_BYTES) return '';
   try {
-    return parseObject(decodeText(fs.readFileSync(file)).text);
+    return decodeText(fs.readFileSync(file)).text;
   } catch {
-    return null;
+    return '';
   }
 }
+
+/** Null when the file is missing, unreadable or not a JSON object. */
+export const readJsonObject = (file: string): JsonObject | null => parseObject(readSmallText(file));
 
 /** The file's bytes from `start` up to its size when opened. */
 export async function* readChunks(file: string, start = 0): AsyncGenerator<Buffer> {

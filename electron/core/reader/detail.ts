@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { BlockDetail, BlockRef, Hunk, Position, TextSlice } from '../../../shared/conversation';
 import { AppError } from '../../../shared/errors';
 import { firstMatch } from '../../../shared/fold';
-import { isObject, type JsonObject } from '../../../shared/json';
+import { isObject, type JsonObject, wordsFor } from '../../../shared/json';
 import { fileError } from '../files/errors';
 import { realPathOf } from '../files/read';
 import { type Block, blocksOf, dataUrlsOf } from '../transcripts/blocks';
@@ -86,7 +86,12 @@ export async function readDetail({
     slice: sliceOf(block.text, { start, around }),
     input: block.input ? shortened(block.input) : null,
     hunks: limited(block.kind === 'tool_call' ? proposedHunks(block) : recordedHunks(block)),
-    answers: Object.fromEntries(Object.entries(answers).map(([question, answer]) => [question, String(answer)])),
+    answers: Object.fromEntries(
+      Object.entries(answers).map(([question, answer]) => [
+        question,
+        Array.isArray(answer) ? answer.map(wordsFor).join() : wordsFor(answer),
+      ]),
+    ),
     images: dataUrlsOf(block),
     isSpilled: spilledFileName(block) !== null,
   };

@@ -2,19 +2,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { backupSettingsSchema } from '../../../shared/backup';
-import { AppError, type Problem } from '../../../shared/errors';
+import { AppError, type Problem, toProblem } from '../../../shared/errors';
+import { numberOf } from '../../../shared/json';
 import { resumeSettingsSchema } from '../../../shared/resume';
 import { addedFolderSchema, themeSchema } from '../../../shared/settings';
 import { fileError } from '../files/errors';
 import { withLock } from '../files/lock';
-import { isGone, readJsonObject } from '../files/read';
+import { isGone, readJsonObject, readSmallText } from '../files/read';
 import { writeOwnFile } from '../files/write';
 
 const FORMAT_VERSION = 1;
 
 const settingsSchema = z.looseObject({
-  version: z.literal(FORMAT_VERSION),
-  theme: themeSchema.default('system'),
+  version: z.preprocess(numberOf, z.literal(FORMAT_VERSION)),
+  /** A slip in something so slight must not cost the other settings, or stop backups. */
+  theme: z.string().trim().toLowerCase().pipe(themeSchema).catch('system'),
   folders: z.array(addedFolderSchema).default([]),
   /** By `ACCOUNT/ORG`. */
   nicknames: z.record(z.string(), z.string()).default({}),
@@ -36,6 +38,17 @@ export type Settings = z.output<typeof settingsSchema>;
 
 export const settingsFileIn = (dataDir: string): string => path.join(dataDir, 'settings.json');
 
+function whyUnreadable(file: string): string {
+  const text = readSmallText(file);
+  if (text.trim() === '') return 'It is empty, unreadable, or larger than 64 MiB.';
+  try {
+    JSON.parse(text);
+    return 'It is not a JSON object.';
+  } catch (error) {
+    return `It is not plain JSON, which has no comments or trailing commas. ${toProblem(error).detail}`;
+  }
+}
+
 /** Settings that cannot be read give the defaults and a problem; the file is then never written. */
 export function readSettings(dataDir: string): { settings: Settings; problem: Problem | null } {
   const file = settingsFileIn(dataDir);
@@ -43,7 +56,7 @@ export function readSettings(dataDir: string): { settings: Settings; problem: Pr
   const parsed = settingsSchema.safeParse(stored);
   if (parsed.success) return { settings: parsed.data, problem: null };
   const error =
-    Number(stored?.version) > FORMAT_VERSION
+    numberOf(stored?.version) > FORMAT_VERSION
       ? new AppError(
           'error',
           `${file} was written by a newer Claude Sessions.`,
@@ -53,7 +66,7 @@ export function readSettings(dataDir: string): { settings: Settings; problem: Pr
           'error',
           `The settings in ${file} cannot be read, so the defaults are in use.`,
           'Mend that file, or move it away to start afresh.',
-          stored ? z.prettifyError(parsed.error) : 'It is unreadable, or is not a JSON object.',
+          stored ? z.prettifyError(parsed.error) : whyUnreadable(file),
         );
   return { settings: settingsSchema.parse({ version: FORMAT_VERSION }), problem: error.problem };
 }

@@ -35,7 +35,10 @@ function partsOf(content: unknown): JsonObject[] {
 /** Only inline raster data: a URL would be fetched, and an SVG can hold script. */
 function imagesOf(parts: JsonObject[]): NonNullable<Block['images']> {
   return parts.flatMap(({ type, source }) =>
-    type === 'image' && isObject(source) && RASTER.test(String(source.media_type)) && typeof source.data === 'string'
+    type === 'image' &&
+    isObject(source) &&
+    RASTER.test(textOf(source.media_type) ?? '') &&
+    typeof source.data === 'string'
       ? { mediaType: String(source.media_type), base64: source.data }
       : [],
   );
@@ -72,7 +75,7 @@ function userBlock(part: JsonObject, entry: JsonObject): Block | null {
 }
 
 function assistantBlock(part: JsonObject, entry: JsonObject): Block | null {
-  const type = String(part.type);
+  const type = textOf(part.type) ?? '';
   if (type.endsWith('thinking')) return { kind: 'thinking', text: textOf(part.thinking) ?? '' };
   if (type.endsWith('tool_result')) return resultBlock(part, undefined);
   if (type.endsWith('tool_use')) {
@@ -99,7 +102,7 @@ function systemBlock({ subtype, content, level, isMeta }: JsonObject): Block | n
   const text = textOf(content);
   if (!text || isMeta === true) return null;
   if (subtype === 'local_command') return classifyUserText(text);
-  const isShown = SHOWN_SYSTEM_LINES.includes(String(subtype)) || level === 'warning' || level === 'error';
+  const isShown = SHOWN_SYSTEM_LINES.includes(textOf(subtype) ?? '') || level === 'warning' || level === 'error';
   return isShown ? { kind: 'notice', text: stripAnsi(text) } : null;
 }
 

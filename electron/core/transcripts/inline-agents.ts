@@ -39,6 +39,6 @@ export class InlineAgents {
       this.agents.push(agent);
     }
     addRange(agent.ranges, from, to);
-    this.agentByLine.set(hashId(String(entry.uuid)), agent);
+    this.agentByLine.set(hashId(textOf(entry.uuid) ?? ''), agent);
   }
 }

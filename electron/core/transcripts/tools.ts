@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { Hunk } from '../../../shared/conversation';
-import { isObject, type JsonObject, textOf, textsOf } from '../../../shared/json';
+import { isObject, type JsonObject, numberOf, textOf, textsOf } from '../../../shared/json';
 import { plural } from '../../../shared/words';
 import type { Block } from './blocks';
 
@@ -56,8 +56,8 @@ export function summariseResult({ text, isError, details = {}, images = [] }: Bl
 export function recordedHunks({ details }: Block): Hunk[] {
   const patch = details?.structuredPatch;
   return (Array.isArray(patch) ? patch.filter(isObject) : []).map(({ oldStart, newStart, lines }) => ({
-    oldStart: Number(oldStart) || 1,
-    newStart: Number(newStart) || 1,
+    oldStart: numberOf(oldStart) || 1,
+    newStart: numberOf(newStart) || 1,
     lines: textsOf(lines),
   }));
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isObject, type JsonObject, textOf, textsOf, timeOf } from '../../../shared/json';
+import { isObject, type JsonObject, LATEST_DATE, textOf, textsOf, timeOf } from '../../../shared/json';
 import { type Area, type Identity, identify } from './allow-list';
 
 // What docs/vault-format.md describes. Users keep these files: change them only with a new version.
@@ -98,7 +98,8 @@ export function entryFrom(value: unknown): (Entry & Identity) | null {
     place,
     path,
     size,
-    mtime,
+    // A time that is no date is no reason to give up the file.
+    mtime: Math.abs(mtime) <= LATEST_DATE ? mtime : 0,
     stamp,
     seq,
     until: isCount(until) ? until : undefined,
@@ -131,5 +132,6 @@ export function manifestFrom({ checksum, ...fields }: JsonObject): Manifest | nu
   if ((kind !== 'backup' && kind !== 'import' && kind !== 'kept') || !Array.isArray(lists) || !lists.every(isHash))
     return null;
   if (!isCount(seq) || !isCount(time) || !isCount(files) || !isCount(bytes) || !isCount(changed)) return null;
+  if (time > LATEST_DATE) return null;
   return { version, id, kind, seq, time, files, bytes, changed, lists };
 }

@@ -2,7 +2,7 @@ import { hash as digest } from 'node:crypto';
 import fs from 'node:fs';
 import zlib from 'node:zlib';
 import { AppError, type Problem } from '../../../shared/errors';
-import { parseObject } from '../../../shared/json';
+import { numberOf, parseObject } from '../../../shared/json';
 import { readJsonObject } from '../files/read';
 import type { Identity } from './allow-list';
 import { type Entry, entryFrom, type Manifest, manifestFrom, sha256, VAULT_VERSION } from './format';
@@ -56,7 +56,7 @@ export function readManifest(part: string, id: string): Manifest | Problem {
   const fields = readJsonObject(file);
   const manifest = fields && manifestFrom(fields);
   if (manifest?.id === id) return manifest;
-  if (Number(fields?.version) > VAULT_VERSION)
+  if (numberOf(fields?.version) > VAULT_VERSION)
     return new AppError('error', `${file} was written by a newer Claude Sessions.`, 'Update the app.').problem;
   return new AppError(
     'error',

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { AppError, type Problem } from '../../../shared/errors';
+import { numberOf } from '../../../shared/json';
 import { fileError } from '../files/errors';
 import { isGone, readJsonObject } from '../files/read';
 import { makePrivateFolder, writeOwnFile } from '../files/write';
@@ -26,7 +27,7 @@ export function vaultProblem({ dir, isDefault }: VaultLocation): Problem | null 
     const remedy = 'Connect its drive, or choose another folder for backups. No new vault was made.';
     return new AppError('error', `The backup folder ${dir} is not there.`, remedy).problem;
   }
-  return Number(readJsonObject(marker)?.version) > VAULT_VERSION
+  return numberOf(readJsonObject(marker)?.version) > VAULT_VERSION
     ? new AppError('error', `The backups in ${dir} were written by a newer Claude Sessions.`, 'Update the app.').problem
     : null;
 }
