@@ -87,6 +87,7 @@ export class Load {
       this.machine.signIn(this.signedIn);
     };
     return [
+      [120, () => server.call('backup.create'), 'A backup'],
       ...this.growing.map((session) => [1, () => this.#say(session, Date.now())]),
       [3, (round) => this.#save(saved[round % saved.length], Date.now())],
       [15, () => this.#add(this.signedIn, 0)],

@@ -10,7 +10,8 @@ import { median } from './report.mjs';
 import { GROWING, Load, SESSIONS } from './soak-load.mjs';
 
 const PROBE = new URL('./soak-probe.mjs', import.meta.url).href;
-const SAMPLES = 40;
+/** Each sample is a full collection, so more of them would be a load of their own. */
+const SAMPLE_SECONDS = 15;
 const STALL_MS = 100;
 /** What a run's own new sessions, messages and receipts may add. */
 const GROWTH_PERCENT = 10;
@@ -62,7 +63,7 @@ async function windowLosses(page, { sessions, signedIn }) {
 
 export async function benchSoak(report, seconds) {
   if (!hasProc) return;
-  if (!(seconds >= 10)) throw new Error('--seconds takes a number from 10.');
+  if (!(seconds >= 60)) throw new Error('--seconds takes a number from 60.');
   report.heading(`${SESSIONS} sessions, ${GROWING} of them growing, for ${seconds} s`);
   const load = new Load();
   const log = path.join(load.machine.home, 'probe.jsonl');
@@ -70,11 +71,12 @@ export async function benchSoak(report, seconds) {
   const [server, browser] = await Promise.all([serve(load.machine, [], { env }), launchChromium()]);
   try {
     await indexed(server);
+    await server.call('backup.create');
     const page = await openWindow(browser, server, load.failures);
     const [start, loads] = [now(), []];
     const sample = async () => {
-      while (loads.length < SAMPLES) {
-        await setTimeout((seconds * 1000) / (SAMPLES + 1));
+      while ((loads.length + 1) * SAMPLE_SECONDS <= seconds) {
+        await setTimeout(start + (loads.length + 0.5) * SAMPLE_SECONDS * 1000 - now());
         process.kill(server.pid, 'SIGUSR2');
         loads.push(os.loadavg()[0]);
       }

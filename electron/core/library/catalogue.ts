@@ -2,7 +2,7 @@ import type { FileSummary } from '../cache/summaries';
 import { breathe } from '../files/breathe';
 import type { FileRef } from '../files/read';
 import type { TranscriptFile } from '../transcripts/files';
-import { loadHoldings } from '../vault/holdings';
+import { loadWithSessions } from '../vault/sessions';
 import type { Workers } from '../workers/workers';
 import { merged } from './merged';
 import { allTranscriptFiles, type Library } from './model';
@@ -60,7 +60,8 @@ export class Catalogue {
   private async catchUp(): Promise<void> {
     const library = await this.store.current();
     if (library === this.upToDateWith) return;
-    await loadHoldings(library.vaultDir);
+    if (!this.isComplete) await loadWithSessions(library.vaultDir);
+    await breathe();
     const files = allTranscriptFiles(library);
     await breathe();
     const stale = files

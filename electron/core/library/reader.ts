@@ -14,6 +14,7 @@ import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
 import { currentHoldings, signatureOf } from '../vault/holdings';
 import { vaultLocation } from '../vault/location';
+import { loadWithSessions } from '../vault/sessions';
 import { type BackedUp, findBackedUp } from './backed-up';
 import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
@@ -78,6 +79,7 @@ export class LibraryReader {
   private readonly coworkFolders = new FolderCache<CoworkFolder>(isSameCoworkFolder);
   private readonly logs = new SignInLogReader();
   private readonly labels = new LabelReader();
+  private isVaultWanted = false;
   private last: { library: Library; outline: string } | undefined;
 
   constructor(private readonly context: Context) {}
@@ -125,6 +127,8 @@ export class LibraryReader {
       ({ id }) => id,
     );
     const hasSameProfiles = this.last?.outline === outline && !changes[0];
+    // Once the vault has been wanted, it is read ahead, with pauses.
+    const holdings = this.isVaultWanted ? await loadWithSessions(rest.vaultDir) : undefined;
     let backedUp: BackedUp | undefined;
     this.last = {
       library: {
@@ -136,7 +140,8 @@ export class LibraryReader {
         released: new Set(projects.flatMap((project) => project.released)),
         cowork,
         vault: () => {
-          backedUp ??= findBackedUp(currentHoldings(rest.vaultDir), transcripts, cowork);
+          this.isVaultWanted = true;
+          backedUp ??= findBackedUp(holdings ?? currentHoldings(rest.vaultDir), transcripts, cowork);
           return backedUp;
         },
         looseAgents: files.filter(({ isAgent }) => isAgent),

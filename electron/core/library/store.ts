@@ -74,6 +74,8 @@ export class LibraryStore {
     const library = await this.reader.read(isStale);
     if (library === previous) return library;
     this.library = library;
+    // Or it would keep the first library for ever.
+    this.first = undefined;
     if (previous) this.onChange();
     await rememberLabels(this.context.dataDir, library.labels);
     return library;

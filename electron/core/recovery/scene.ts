@@ -80,7 +80,9 @@ export class Scene {
       names: {},
     };
     const isEmpty = unusable || library.vault().holdings.versions.length === 0;
-    this.backups = isEmpty ? null : new BackupScene({ ...job, request: restoreRequestSchema.parse({}) });
+    this.backups = isEmpty
+      ? null
+      : new BackupScene({ ...job, request: restoreRequestSchema.parse({}) }, library.vault().holdings);
   }
 
   /** By any of its record or transcript ids. */

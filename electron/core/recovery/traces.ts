@@ -64,26 +64,24 @@ function traceOf(source: string, record: DesktopRecord, profileKey: string | nul
   return { source, recordId: record.id, profileKey, transcriptIds, spare: () => ({ record, from: record.file }) };
 }
 
-function tracesInBackups({ backups }: Scene): Trace[] {
-  if (!backups) return [];
+function* tracesInBackups({ backups }: Scene): Generator<Trace> {
+  if (!backups) return;
   const copies = backups.held.sessions.flatMap(({ records, isCowork }) => (isCowork ? [] : records));
-  return copies.flatMap((versions): Trace[] => {
+  for (const versions of copies) {
     const best = bestRecord(versions);
-    if (!best) return [];
+    if (!best) continue;
     const spare: Trace['spare'] = () => {
       const found = sourceOf(backups, versions);
       return found && { record: found.record, from: storedFileOf(found.version) };
     };
-    return [
-      {
-        ...{ source: 'a backup', recordId: best.owner, profileKey: best.profile },
-        transcriptIds: currentLast(best.about?.transcriptIds ?? [], best.about?.cliSessionId),
-        isDeleted: backups.deletions.hasRecord(versions),
-        // The paths in another computer's record need a restore's mapping.
-        spare: backups.isForeign(best) ? undefined : spare,
-      },
-    ];
-  });
+    yield {
+      ...{ source: 'a backup', recordId: best.owner, profileKey: best.profile },
+      transcriptIds: currentLast(best.about?.transcriptIds ?? [], best.about?.cliSessionId),
+      isDeleted: backups.deletions.hasRecord(versions),
+      // The paths in another computer's record need a restore's mapping.
+      spare: backups.isForeign(best) ? undefined : spare,
+    };
+  }
 }
 
 function tracesSeen({ seen }: Scene): Trace[] {
@@ -124,14 +122,13 @@ const loggedIn = oncePer(async ({ library, memo }: Scene): Promise<TraceIndex> =
 
 /** The best source first: a healthy copy, a backup, the folder that was looked in, our own memory, Desktop's log. */
 class Traces {
-  readonly inBackups: Trace[];
+  private readonly backedUp: Trace[] = [];
   private readonly index = new TraceIndex();
   private readonly indexing: Pausable<void>;
 
   constructor(private readonly scene: Scene) {
     const withdrawn = new Set([...scene.sight.withdrawn].map((file) => file.split(path.sep).slice(-3).join('/')));
     const isWanted = ({ profileKey, recordId }: Trace): boolean => !withdrawn.has(`${profileKey}/${recordId}.json`);
-    this.inBackups = tracesInBackups(scene).filter(isWanted);
     this.indexing = this.fill(isWanted);
   }
 
@@ -139,7 +136,11 @@ class Traces {
     const { scene, index } = this;
     for (const { record, profile } of scene.copies)
       if (!record.damage) yield index.add(traceOf(`the copy in ${profile.name}`, record, profile.key));
-    for (const trace of this.inBackups) yield index.add(trace);
+    for (const trace of tracesInBackups(scene)) {
+      if (!isWanted(trace)) continue;
+      this.backedUp.push(trace);
+      yield index.add(trace);
+    }
     for (const { record, profileKey } of scene.sight.finds.records)
       yield index.add(traceOf('the folder you chose', record, profileKey));
     for (const trace of tracesSeen(scene)) if (isWanted(trace)) yield index.add(trace);
@@ -148,6 +149,11 @@ class Traces {
   private get known(): TraceIndex {
     atOnce(this.indexing);
     return this.index;
+  }
+
+  async inBackups(): Promise<Trace[]> {
+    if (this.scene.backups) await this.prepare();
+    return this.backedUp;
   }
 
   /** Spares the first question a stall. */

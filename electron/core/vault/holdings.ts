@@ -1,6 +1,6 @@
 import { addTo } from '../../../shared/collections';
 import type { Problem } from '../../../shared/errors';
-import { breathe } from '../files/breathe';
+import { atOnce, type Pausable, withBreaths } from '../files/breathe';
 import { refOf } from '../files/read';
 import type { Manifest } from './format';
 import { backupIdsIn, backupsDirOf, listsDirOf, listsIn, partsIn } from './layout';
@@ -65,7 +65,7 @@ export function nextSequence({ dir, versions }: Holdings): number {
 
 type ListReader = (part: string, hash: string) => Listed[] | null;
 
-function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
+function* addPart(holdings: Holdings, part: string, listOf: ListReader): Pausable<void> {
   const unlisted: Problem[] = [];
   const namedBy = new Map<string, Backup[]>(listsIn(part, unlisted).map((hash) => [hash, []]));
   for (const id of backupIdsIn(part, unlisted)) {
@@ -104,6 +104,7 @@ function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
       return version;
     });
     holdings.lists.set(listKey(part, hash), versions);
+    yield;
   }
   for (const version of known.values()) holdings.versions.push(version);
 }
@@ -111,12 +112,12 @@ function addPart(holdings: Holdings, part: string, listOf: ListReader): void {
 /** Reads every list afresh, as whatever judges or removes things must. */
 export function readHoldings(dir: string): Holdings {
   const lines = new Map<string, Listed>();
-  return assemble(dir, (part, hash) => readList(part, hash, lines));
+  return atOnce(assemble(dir, (part, hash) => readList(part, hash, lines)));
 }
 
-function assemble(dir: string, listOf: ListReader): Holdings {
+function* assemble(dir: string, listOf: ListReader): Pausable<Holdings> {
   const holdings = emptyHoldings(dir);
-  for (const part of partsIn(dir)) addPart(holdings, part, listOf);
+  for (const part of partsIn(dir)) yield* addPart(holdings, part, listOf);
   holdings.backups.sort((a, b) => a.seq - b.seq || (a.id < b.id ? -1 : 1));
   holdings.versions.sort(latestFirst);
   return holdings;
@@ -138,28 +139,31 @@ function parsedOnce(part: string, hash: string): Listed[] | null {
   return entries;
 }
 
-/** The same object for as long as the vault is the same. A list never changes, so each is parsed once a thread. */
-export function currentHoldings(dir: string): Holdings {
+function* following(dir: string): Pausable<Holdings> {
   const signature = signatureOf(dir);
-  if (last?.holdings.dir === dir && last.signature === signature) return last.holdings;
-  const holdings = assemble(dir, parsedOnce);
-  parsedLines.clear();
-  parsed = new Map([...parsed].filter(([key]) => holdings.lists.has(key)));
+  const known = (): Holdings | undefined =>
+    last?.holdings.dir === dir && last.signature === signature ? last.holdings : undefined;
+  const assembled = known() ?? (yield* assemble(dir, parsedOnce));
+  // Another caller may have finished meanwhile.
+  const holdings = known() ?? assembled;
+  if (holdings === last?.holdings) return holdings;
+  // The next backup's lists repeat nearly every line, so a line is kept for as long as some list has it.
+  const listed = [...parsed].filter(([key]) => holdings.lists.has(key));
+  if (listed.length < parsed.size) {
+    parsed = new Map(listed);
+    const inUse = new Set<Listed>();
+    for (const entries of parsed.values()) for (const entry of entries) inUse.add(entry);
+    for (const [key, entry] of parsedLines) if (!inUse.has(entry)) parsedLines.delete(key);
+  }
   last = { signature, holdings };
   return holdings;
 }
 
+/** The same object for as long as the vault is the same. A list never changes, so each is parsed once a thread. */
+export const currentHoldings = (dir: string): Holdings => atOnce(following(dir));
+
 /** For the main thread, which must not stall while a large vault is parsed. */
-export async function loadHoldings(dir: string): Promise<Holdings> {
-  if (last?.holdings.dir === dir && last.signature === signatureOf(dir)) return last.holdings;
-  for (const part of partsIn(dir)) {
-    for (const hash of listsIn(part)) {
-      parsedOnce(part, hash);
-      await breathe();
-    }
-  }
-  return currentHoldings(dir);
-}
+export const loadHoldings = (dir: string): Promise<Holdings> => withBreaths(following(dir));
 
 export const latestBackupIn = ({ backups }: Holdings, part: string): Backup | undefined =>
   backups.findLast((backup) => backup.part === part && backup.kind === 'backup');

@@ -2,7 +2,8 @@ import { addTo, groupBy, isPresent, maxBy, unique } from '../../../shared/collec
 import { AppError } from '../../../shared/errors';
 import { projectOf } from '../../../shared/paths';
 import { uuidOf } from '../desktop/record';
-import type { Version } from './holdings';
+import { atOnce, type Pausable, withBreaths } from '../files/breathe';
+import { type Holdings, loadHoldings, type Version } from './holdings';
 import { bestRecord, fullest } from './versions';
 
 /** One conversation as backups hold it. Every list has the latest version first. */
@@ -42,22 +43,25 @@ export const allVersionsOf = ({ records, transcripts, files }: HeldSession): Ver
 ];
 
 /** Records are one session when they share an id or a current transcript. */
-function joinRecords(versions: Version[]): Version[][][] {
+function* joinRecords(versions: Version[]): Pausable<Version[][][]> {
   const copies = [...groupBy(versions.filter(isRecord), ({ path }) => path).values()];
   const linksOf = (copy: Version[]): string[] =>
     [copy[0]?.owner, bestRecord(copy)?.about?.cliSessionId].filter(isPresent);
   const byLink = new Map<string, Version[][]>();
-  for (const copy of copies) for (const link of linksOf(copy)) addTo(byLink, link, copy);
+  for (const copy of copies) for (const link of linksOf(copy)) yield addTo(byLink, link, copy);
   const taken = new Set<Version[]>();
-  return copies.flatMap((first) => {
-    if (taken.has(first)) return [];
+  const joined: Version[][][] = [];
+  for (const first of copies) {
+    if (taken.has(first)) continue;
     const members = new Set([first]);
     for (const member of members) {
       taken.add(member);
       for (const link of linksOf(member)) for (const copy of byLink.get(link) ?? []) members.add(copy);
     }
-    return [[...members]];
-  });
+    joined.push([...members]);
+    yield;
+  }
+  return joined;
 }
 
 function ownerOf(version: Version): string {
@@ -66,11 +70,12 @@ function ownerOf(version: Version): string {
   return ['side_file', 'release_marker', 'cowork_file'].includes(version.kind) ? version.owner : '';
 }
 
-function group(versions: Version[]): HeldSessions {
+function* group(versions: Version[]): Pausable<HeldSessions> {
   const transcriptsById = groupBy(
     versions.filter(({ kind }) => kind === 'transcript'),
     ({ owner }) => owner,
   );
+  yield;
   const filesByOwner = groupBy(versions.filter(ownerOf), ownerOf);
 
   function sessionOf(records: Version[][], ownIds: string[]): HeldSession {
@@ -105,13 +110,19 @@ function group(versions: Version[]): HeldSessions {
     };
   }
 
-  const listed = joinRecords(versions).map((records) => sessionOf(records, []));
-  const claimed = new Set(listed.flatMap(({ ids }) => ids));
-  const terminal = [...transcriptsById]
-    .filter(([id, all]) => !claimed.has(id) && all.some(({ about }) => about?.hasMessages))
-    .map(([id]) => sessionOf([], [id]));
-  const sessions = [...listed, ...terminal].sort((a, b) => b.lastActivity - a.lastActivity || (a.id < b.id ? -1 : 1));
-  const owned = new Set(sessions.flatMap(allVersionsOf));
+  const sessions: HeldSession[] = [];
+  const claimed = new Set<string>();
+  const owned = new Set<Version>();
+  function add(session: HeldSession): void {
+    sessions.push(session);
+    for (const id of session.ids) claimed.add(id);
+    for (const version of allVersionsOf(session)) owned.add(version);
+  }
+  for (const records of yield* joinRecords(versions)) yield add(sessionOf(records, []));
+  for (const [id, all] of transcriptsById)
+    if (!claimed.has(id) && all.some(({ about }) => about?.hasMessages)) yield add(sessionOf([], [id]));
+  sessions.sort((a, b) => b.lastActivity - a.lastActivity || (a.id < b.id ? -1 : 1));
+  yield;
   return { sessions, rest: versions.filter((version) => !owned.has(version)) };
 }
 
@@ -119,9 +130,17 @@ const cache = new WeakMap<Version[], HeldSessions>();
 
 /** Give it versions the latest first. */
 export function heldSessions(versions: Version[]): HeldSessions {
-  const held = cache.get(versions) ?? group(versions);
+  const held = cache.get(versions) ?? atOnce(group(versions));
   cache.set(versions, held);
   return held;
+}
+
+/** For the main thread: `heldSessions` of the result costs nothing more. */
+export async function loadWithSessions(dir: string): Promise<Holdings> {
+  const holdings = await loadHoldings(dir);
+  const { versions } = holdings;
+  if (!cache.has(versions)) cache.set(versions, await withBreaths(group(versions)));
+  return holdings;
 }
 
 /**

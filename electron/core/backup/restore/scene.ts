@@ -51,11 +51,14 @@ export class Scene {
   readonly library: RestoreJob['library'];
   private readonly installation: string | null;
 
-  constructor(readonly job: RestoreJob) {
+  constructor(
+    readonly job: RestoreJob,
+    holdings?: Holdings,
+  ) {
     const { location, library, request } = job;
     requireVault(location);
     this.library = library;
-    this.holdings = currentHoldings(location.dir);
+    this.holdings = holdings ?? currentHoldings(location.dir);
     const backup = request.backup === undefined ? null : findBackup(this.holdings, request.backup);
     this.held = heldSessions(backup ? versionsIn(this.holdings, backup).sort(latestFirst) : this.holdings.versions);
     this.deletions = new Deletions(this.holdings.versions, library.profiles);

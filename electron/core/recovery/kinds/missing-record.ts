@@ -10,7 +10,7 @@ import { tracesIn } from '../traces';
 
 /** Desktop sessions of which only a backup has anything, as after both of Claude's folders were wiped. */
 async function* inBackupOnly(scene: Scene): AsyncGenerator<Found> {
-  const usable = tracesIn(scene).inBackups.filter(({ spare }) => spare);
+  const usable = (await tracesIn(scene).inBackups()).filter(({ spare }) => spare);
   for (const [session, saved] of groupBy(usable, ({ recordId }) => scene.sessionOf(recordId))) {
     if (session?.view.transcript !== 'in_backup' || session.view.records.length > 0) continue;
     // Our own memory may know of a deletion that came after the last backup.
