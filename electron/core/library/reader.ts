@@ -148,8 +148,11 @@ export class LibraryReader {
       },
       outline,
     };
+    const { library } = this.last;
     await breathe();
-    return this.last.library;
+    if (holdings) library.vault();
+    await breathe();
+    return library;
   }
 
   private async readProfiles(roots: Root[], isStale: IsStale, problems: Problem[]): Promise<UnnamedProfile[]> {

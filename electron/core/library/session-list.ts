@@ -60,6 +60,7 @@ export class SessionList {
     if (token !== undefined && rest > 0) await setTimeout(rest);
     await this.catalogue.begun();
     const now = await this.snapshot();
+    await breathe();
     const before = this.sent.get(token ?? '');
     this.sent.set(now.token, now.byId);
     for (const old of [...this.sent.keys()].slice(0, -SNAPSHOTS_KEPT)) this.sent.delete(old);

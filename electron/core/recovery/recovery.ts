@@ -99,6 +99,8 @@ export class Recovery {
     if (typed.to !== undefined) chooseDestination(sight.library, { to: typed.to, create: false });
     await breathe();
     this.memo.turn();
-    return new Scene(this.services, { ...typed, folders }, sight, this.memo);
+    const scene = new Scene(this.services, { ...typed, folders }, sight, this.memo);
+    await breathe();
+    return scene;
   }
 }

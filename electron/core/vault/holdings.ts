@@ -84,7 +84,8 @@ function* addPart(holdings: Holdings, part: string, listOf: ListReader): Pausabl
   function firstSight(entry: Listed): Version {
     // Pruning writes a version again, with `until`.
     const key = `${fileKey(entry)}\0${entry.seq}\0${entry.size}\0${entry.chunks.at(-1)?.[0]}`;
-    const version = known.get(key) ?? { ...entry, part, lastSeen: entry.seq };
+    // The spread goes last: first, it gives each object a hidden class of its own, and sorting takes six times as long.
+    const version = known.get(key) ?? { part, lastSeen: entry.seq, ...entry };
     version.lastSeen = Math.max(version.lastSeen, entry.until ?? 0);
     known.set(key, version);
     versionOf.set(entry, version);
@@ -119,6 +120,7 @@ function* assemble(dir: string, listOf: ListReader): Pausable<Holdings> {
   const holdings = emptyHoldings(dir);
   for (const part of partsIn(dir)) yield* addPart(holdings, part, listOf);
   holdings.backups.sort((a, b) => a.seq - b.seq || (a.id < b.id ? -1 : 1));
+  yield;
   holdings.versions.sort(latestFirst);
   return holdings;
 }
