@@ -19,7 +19,25 @@ export const textOf = (value: unknown): string | null => (typeof value === 'stri
 export const textsOf = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item): item is string => textOf(item) !== null) : [];
 
-const LATEST_DATE = 8.64e15;
+/** For plain data. Many times faster than `isDeepStrictEqual`. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => isSameJson(item, b[index]));
+  if (!isObject(a) || !isObject(b)) return false;
+  for (const key in a) if (!isSameJson(a[key], b[key])) return false;
+  for (const key in b) if (!(key in a)) return false;
+  return true;
+}
+
+/** From a number or a numeric string, and otherwise NaN. `Number` alone throws on some JSON objects. */
+export const numberOf = (value: unknown): number =>
+  typeof value === 'number' || textOf(value) ? Number(value) : Number.NaN;
+
+/** Any value in words. `String` alone throws on some JSON objects. */
+export const wordsFor = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+
+export const LATEST_DATE = 8.64e15;
 
 /** Epoch milliseconds from a number, a numeric string or an ISO date. */
 export function timeOf(value: unknown): number | null {

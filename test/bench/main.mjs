@@ -5,10 +5,16 @@ import { benchBackup } from './backup.mjs';
 import { benchHugeFile, benchScale } from './extremes.mjs';
 import { benchLibrary } from './library.mjs';
 import { Report } from './report.mjs';
+import { benchSoak } from './soak.mjs';
 import { benchTransfer } from './transfer.mjs';
 
 const { values } = parseArgs({
-  options: { check: { type: 'boolean' }, corpus: { type: 'string' }, only: { type: 'string', multiple: true } },
+  options: {
+    check: { type: 'boolean' },
+    corpus: { type: 'string' },
+    only: { type: 'string', multiple: true },
+    seconds: { type: 'string', default: '600' },
+  },
 });
 
 const PARTS = {
@@ -18,6 +24,7 @@ const PARTS = {
   accounts: benchAccounts,
   huge: benchHugeFile,
   scale: benchScale,
+  soak: (report) => benchSoak(report, Number(values.seconds)),
 };
 
 const report = new Report();

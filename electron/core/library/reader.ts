@@ -14,6 +14,7 @@ import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
 import { currentHoldings, signatureOf } from '../vault/holdings';
 import { vaultLocation } from '../vault/location';
+import { loadWithSessions } from '../vault/sessions';
 import { type BackedUp, findBackedUp } from './backed-up';
 import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
@@ -78,6 +79,7 @@ export class LibraryReader {
   private readonly coworkFolders = new FolderCache<CoworkFolder>(isSameCoworkFolder);
   private readonly logs = new SignInLogReader();
   private readonly labels = new LabelReader();
+  private isVaultWanted = false;
   private last: { library: Library; outline: string } | undefined;
 
   constructor(private readonly context: Context) {}
@@ -118,28 +120,39 @@ export class LibraryReader {
       this.coworkFolders.finishPass(),
     ];
     if (this.last?.outline === outline && !changes.includes(true)) return this.last.library;
+    await breathe();
     const files = projects.flatMap((project) => project.files);
     const transcripts = groupBy(
       files.filter(({ isAgent }) => !isAgent),
       ({ id }) => id,
     );
+    const hasSameProfiles = this.last?.outline === outline && !changes[0];
+    // Once the vault has been wanted, it is read ahead, with pauses.
+    const holdings = this.isVaultWanted ? await loadWithSessions(rest.vaultDir) : undefined;
     let backedUp: BackedUp | undefined;
     this.last = {
       library: {
         ...rest,
+        // What was worked out from them is then kept.
+        profiles: (hasSameProfiles && this.last?.library.profiles) || profiles,
         transcripts,
         leftovers: projects.flatMap((project) => project.leftovers),
         released: new Set(projects.flatMap((project) => project.released)),
         cowork,
         vault: () => {
-          backedUp ??= findBackedUp(currentHoldings(rest.vaultDir), transcripts, cowork);
+          this.isVaultWanted = true;
+          backedUp ??= findBackedUp(holdings ?? currentHoldings(rest.vaultDir), transcripts, cowork);
           return backedUp;
         },
         looseAgents: files.filter(({ isAgent }) => isAgent),
       },
       outline,
     };
-    return this.last.library;
+    const { library } = this.last;
+    await breathe();
+    if (holdings) library.vault();
+    await breathe();
+    return library;
   }
 
   private async readProfiles(roots: Root[], isStale: IsStale, problems: Problem[]): Promise<UnnamedProfile[]> {

@@ -1,3 +1,4 @@
+import { type Pausable, withBreaths } from '../files/breathe';
 import { CopyIndex, tombstonesFor } from './copy-index';
 import { isRecordKeptOut } from './exclusions';
 import { type Copy, copiesIn, type Library, newestFirst, signedInProfile } from './model';
@@ -5,14 +6,18 @@ import { type Copy, copiesIn, type Library, newestFirst, signedInProfile } from 
 /** One conversation. The first copy is the newest readable one, and speaks for it. */
 export type Session = [Copy, ...Copy[]];
 
-const cache = new WeakMap<Library, Session[]>();
+/** By the profiles, which stay the same while only transcripts change. */
+const cache = new WeakMap<Library['profiles'], Promise<Session[]>>();
 
 const readableThenNewest = (a: Copy, b: Copy): number =>
   Number(a.record.damage !== null) - Number(b.record.damage !== null) || newestFirst(a, b);
 
-function join(library: Library): Session[] {
-  const copies = copiesIn(library.profiles).sort(readableThenNewest);
-  const index = new CopyIndex(copies);
+function* join(library: Library): Pausable<Session[]> {
+  const copies = copiesIn(library.profiles);
+  yield;
+  copies.sort(readableThenNewest);
+  const index = new CopyIndex();
+  for (const copy of copies) yield index.add(copy);
   const taken = new Set<Copy>();
   const sessions: Session[] = [];
   for (const lead of copies) {
@@ -23,19 +28,20 @@ function join(library: Library): Session[] {
     for (const member of members) taken.add(member);
     members.delete(lead);
     sessions.push([lead, ...members]);
+    yield;
   }
   return sessions.sort(([a], [b]) => newestFirst(a, b));
 }
 
 /** Newest first. */
-export function sessionsOf(library: Library): Session[] {
-  const sessions = cache.get(library) ?? join(library);
-  cache.set(library, sessions);
+export function sessionsOf(library: Library): Promise<Session[]> {
+  const sessions = cache.get(library.profiles) ?? withBreaths(join(library));
+  cache.set(library.profiles, sessions);
   return sessions;
 }
 
 /** Sessions that the signed-in account neither lists, has deleted, nor is kept from. */
-export function countMissingHere(library: Library): number {
+export async function countMissingHere(library: Library): Promise<number> {
   if (!library.signedIn) return 0;
   const here = signedInProfile(library);
   const isKnownHere = ({ profile, record }: Copy): boolean =>
@@ -43,5 +49,6 @@ export function countMissingHere(library: Library): number {
     (profile === here ||
       isRecordKeptOut(library, here.key, record) ||
       tombstonesFor(here, record.id, [record.cliSessionId]).length > 0);
-  return sessionsOf(library).filter((session) => !session[0].record.damage && !session.some(isKnownHere)).length;
+  const sessions = await sessionsOf(library);
+  return sessions.filter((session) => !session[0].record.damage && !session.some(isKnownHere)).length;
 }

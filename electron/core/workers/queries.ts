@@ -16,6 +16,7 @@ const streams = (): Promise<typeof import('../export/streams')> => import('../ex
 /** What the query worker answers. Its type is the contract with the main thread. */
 export function queriesOn(cache: CacheConnection) {
   let lookup = new Lookup({ sessions: [], tops: [] });
+  let arriving: KnownLibrary = { sessions: [], tops: [] };
   return {
     page: readPage,
     outline: outlineOf,
@@ -25,8 +26,12 @@ export function queriesOn(cache: CacheConnection) {
     find: findInThread,
     gaps: gapsIn,
     compare: ([first, second]: [string, string]) => compareTranscripts(first, second),
-    setLibrary: (library: KnownLibrary) => {
-      lookup = new Lookup(library);
+    /** It comes in parts, since copying it whole would stall the main thread. */
+    setLibrary: ({ part, isFirst, isLast }: { part: KnownLibrary; isFirst: boolean; isLast: boolean }) => {
+      if (isFirst) arriving = { sessions: [], tops: [] };
+      arriving.sessions.push(...part.sessions);
+      arriving.tops.push(...part.tops);
+      if (isLast) lookup = new Lookup(arriving);
     },
     search: (request: SearchRequest) => search(cache.open(), lookup, request),
     usage: ({ since }: { since?: number }) => usageOf(cache.open(), lookup, since),
