@@ -69,7 +69,7 @@ export async function startServices(
     keepIndexed();
   });
   const catalogue = new Catalogue(store, workers, () => emit('sessions.changed', null));
-  const sessions = new SessionList(store, catalogue, workers);
+  const sessions = new SessionList(store, catalogue);
   const index = new IndexService(store, catalogue, workers, emit);
   // A one-off command indexes only when it is asked something that needs it.
   const keepIndexed = (): void => void (watch && index.update());

@@ -44,9 +44,10 @@ export function showMoreHits(): void {
 export function useSearch(): SearchState['answer'] {
   const { query, filters } = useSessions();
   const index = useApp((state) => state.index);
+  const count = useApp((state) => state.loaded?.sessions.length);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new question starts with a short answer
   useEffect(() => useAnswer.setState({ limit: PAGE }), [query, filters]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the answer follows the question and the index
-  useEffect(() => void search(), [query, filters, index]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the answer follows the question, the index and the list
+  useEffect(() => void search(), [query, filters, index, count]);
   return useAnswer((state) => state.answer);
 }

@@ -36,6 +36,37 @@ test('a window is sent the session that grew, and no other', async () => {
   await expect.poll(changed).toEqual(['local_b']);
 });
 
+test('a list that is kept up by changes, and its search, are those of a fresh start', async () => {
+  const machine = new Machine().signIn(WORK);
+  machine.session(WORK, 'a', { preClearCliSessionId: 'earlier' });
+  machine.session(WORK, 'b');
+  const files = Object.fromEntries(['cli-a', 'cli-b', 'earlier', 'alone'].map((id) => [id, machine.transcript(id)]));
+  files.empty = machine.transcript('empty', '');
+  const title = (customTitle) => `${JSON.stringify({ type: 'custom-title', customTitle })}\n`;
+  const steps = [
+    () => fs.appendFileSync(files.alone, title('Walrus one')),
+    () => fs.appendFileSync(files.earlier, turns('walrus-two')),
+    () => fs.appendFileSync(files.empty, turns('walrus-three')),
+    () => fs.appendFileSync(files['cli-b'], turns('walrus-four')),
+    () => fs.truncateSync(files.alone),
+    () => machine.session(WORK, 'b', { cliSessionId: 'empty' }),
+    () => fs.rmSync(files.earlier),
+  ];
+  const stateOf = async ({ call }) => {
+    const { hits } = await call('search.run', { query: 'walrus', complete: true });
+    return { hits: hits.map(({ session }) => session).sort(), sessions: await call('library.sessions') };
+  };
+  const running = open(machine, { watch: true });
+  let before = await stateOf(running);
+  for (const step of steps) {
+    step();
+    const fresh = await stateOf(open(machine));
+    expect(fresh).not.toEqual(before);
+    await expect.poll(() => stateOf(running)).toEqual(fresh);
+    before = fresh;
+  }
+});
+
 test('a save that is never renamed is noticed, and a new link is remembered', async () => {
   const machine = new Machine().signIn(WORK);
   machine.session(WORK, 'a');

@@ -9,6 +9,8 @@ import type { Workers } from '../workers/workers';
 
 /** Lets a burst of appends become one batch. */
 const REST_MS = 150;
+/** Planning costs more the larger the library: at 20,000 it waits a second. */
+const REST_MS_PER_TRANSCRIPT = 0.05;
 
 /** Drives the indexing worker from the main thread, one batch at a time. */
 export class IndexService {
@@ -54,7 +56,8 @@ export class IndexService {
       await this.catalogue.complete();
       while (this.isStale && !this.isClosed) {
         await this.pass();
-        if (this.isStale) await setTimeout(REST_MS);
+        const { transcripts } = await this.store.current();
+        if (this.isStale) await setTimeout(Math.max(REST_MS, transcripts.size * REST_MS_PER_TRANSCRIPT));
       }
     } catch (error) {
       const { message, detail } = toProblem(error);

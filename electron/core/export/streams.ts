@@ -3,7 +3,7 @@ import type { ExportOptions } from '../../../shared/conversation';
 import { AppError } from '../../../shared/errors';
 import { isoTime } from '../../../shared/words';
 import { outlineOf } from '../reader/outline';
-import type { KnownLibrary } from '../search/lookup';
+import type { SessionWithFiles } from '../search/lookup';
 import { json, yaml } from './data';
 import type { ExportedSession, Format } from './document';
 import { html } from './html';
@@ -15,7 +15,7 @@ const CHUNK_LENGTH = 512 << 10;
 const OPEN_AT_ONCE = 4;
 
 export interface ExportRequest {
-  sessions: KnownLibrary['sessions'];
+  sessions: SessionWithFiles[];
   options: ExportOptions;
 }
 

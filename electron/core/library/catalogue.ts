@@ -22,7 +22,7 @@ export class Catalogue {
   upToDateWith: Library | undefined;
   /** Catches up with the library as it is now, and no further: while transcripts grow, it never stands still. */
   readonly complete = merged(() => this.catchUp());
-  private readonly entries = new Map<string, { stamp: string; summary: FileSummary }>();
+  private readonly entries = new Map<string, { stamp: string; summary: FileSummary; revision: number }>();
   private onFirstBatch = (): void => {};
   private readonly firstBatch = new Promise<void>((resolve) => {
     this.onFirstBatch = resolve;
@@ -37,6 +37,13 @@ export class Catalogue {
   /** The last one known, which for a growing file can be a moment behind. */
   summaryOf({ path }: TranscriptFile): FileSummary | undefined {
     return this.entries.get(path)?.summary;
+  }
+
+  /** The paths whose summary is newer than that revision. */
+  changedSince(revision: number): string[] {
+    const paths: string[] = [];
+    this.entries.forEach((entry, path) => void (entry.revision > revision && paths.push(path)));
+    return paths;
   }
 
   get isComplete(): boolean {
@@ -97,9 +104,9 @@ export class Catalogue {
     const summaries = await (onIndexer
       ? this.workers.index('glance', refs)
       : this.workers.query('summarise', { files: refs, readWhole }));
+    const revision = ++this.revision;
     for (const [index, { path, stamp }] of files.entries())
-      this.entries.set(path, { stamp, summary: summaries[index] ?? {} });
-    this.revision++;
+      this.entries.set(path, { stamp, summary: summaries[index] ?? {}, revision });
     this.onChange();
   }
 }

@@ -9,7 +9,7 @@ import { findPlaces, type Root, sessionsDirOf } from '../desktop/roots';
 import { SignInLogReader } from '../desktop/sign-in-log';
 import { findSignInEvidence, type SignInEvidence } from '../desktop/signed-in';
 import { breathe } from '../files/breathe';
-import { type FileRef, isGone, listSubfolders, realPathOf } from '../files/read';
+import { isGone, listSubfolders, realPathOf } from '../files/read';
 import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
 import { currentHoldings, signatureOf } from '../vault/holdings';
@@ -65,12 +65,18 @@ function isSameProfileFolder(
   );
 }
 
-function isSameProjectFolder(a: ProjectFolder, b: ProjectFolder): boolean {
-  const isSameFile = ({ path: file, stamp }: FileRef, index: number): boolean =>
-    b.files[index]?.path === file && b.files[index].stamp === stamp;
+function hasSameFiles(a: ProjectFolder, b: ProjectFolder | undefined): boolean {
+  if (a === b) return true;
   const restOf = ({ files: _, ...rest }: ProjectFolder): unknown => rest;
-  return a.files.length === b.files.length && a.files.every(isSameFile) && isDeepStrictEqual(restOf(a), restOf(b));
+  return (
+    a.files.length === b?.files.length &&
+    a.files.every((file, index) => b.files[index]?.path === file.path) &&
+    isDeepStrictEqual(restOf(a), restOf(b))
+  );
 }
+
+const isSameProjectFolder = (a: ProjectFolder, b: ProjectFolder): boolean =>
+  hasSameFiles(a, b) && a.files.every(({ stamp }, index) => b.files[index]?.stamp === stamp);
 
 /** Reads Claude's folders into a library, doing again only the work that a change calls for. */
 export class LibraryReader {
@@ -80,7 +86,7 @@ export class LibraryReader {
   private readonly logs = new SignInLogReader();
   private readonly labels = new LabelReader();
   private isVaultWanted = false;
-  private last: { library: Library; outline: string } | undefined;
+  private last: { library: Library; outline: string; projects: ProjectFolder[] } | undefined;
 
   constructor(private readonly context: Context) {}
 
@@ -127,32 +133,44 @@ export class LibraryReader {
       ({ id }) => id,
     );
     const hasSameProfiles = this.last?.outline === outline && !changes[0];
-    // Once the vault has been wanted, it is read ahead, with pauses.
-    const holdings = this.isVaultWanted ? await loadWithSessions(rest.vaultDir) : undefined;
-    let backedUp: BackedUp | undefined;
-    this.last = {
-      library: {
-        ...rest,
-        // What was worked out from them is then kept.
-        profiles: (hasSameProfiles && this.last?.library.profiles) || profiles,
-        transcripts,
-        leftovers: projects.flatMap((project) => project.leftovers),
-        released: new Set(projects.flatMap((project) => project.released)),
-        cowork,
-        vault: () => {
-          this.isVaultWanted = true;
-          backedUp ??= findBackedUp(holdings ?? currentHoldings(rest.vaultDir), transcripts, cowork);
-          return backedUp;
-        },
-        looseAgents: files.filter(({ isAgent }) => isAgent),
-      },
-      outline,
+    const hasSameLayout =
+      hasSameProfiles &&
+      !changes[2] &&
+      projects.length === this.last?.projects.length &&
+      projects.every((project, index) => hasSameFiles(project, this.last?.projects[index]));
+    const { layout, vault } = (hasSameLayout && this.last?.library) || {
+      layout: Symbol(),
+      vault: await this.vaultBeside(rest.vaultDir, transcripts, cowork),
     };
-    const { library } = this.last;
-    await breathe();
-    if (holdings) library.vault();
-    await breathe();
+    const library: Library = {
+      ...rest,
+      layout,
+      // What was worked out from them is then kept.
+      profiles: (hasSameProfiles && this.last?.library.profiles) || profiles,
+      transcripts,
+      leftovers: projects.flatMap((project) => project.leftovers),
+      released: new Set(projects.flatMap((project) => project.released)),
+      cowork,
+      vault,
+      looseAgents: files.filter(({ isAgent }) => isAgent),
+    };
+    this.last = { library, outline, projects };
     return library;
+  }
+
+  private async vaultBeside(
+    dir: string,
+    transcripts: Library['transcripts'],
+    cowork: CoworkTask[],
+  ): Promise<Library['vault']> {
+    // Once the vault has been wanted, it is read ahead, with pauses.
+    const holdings = this.isVaultWanted ? await loadWithSessions(dir) : undefined;
+    let backedUp: BackedUp | undefined;
+    return () => {
+      this.isVaultWanted = true;
+      backedUp ??= findBackedUp(holdings ?? currentHoldings(dir), transcripts, cowork);
+      return backedUp;
+    };
   }
 
   private async readProfiles(roots: Root[], isStale: IsStale, problems: Problem[]): Promise<UnnamedProfile[]> {

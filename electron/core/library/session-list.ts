@@ -4,26 +4,22 @@ import { AppError } from '../../../shared/errors';
 import type { SessionChanges } from '../../../shared/library';
 import { uuidOf } from '../desktop/record';
 import { breathe } from '../files/breathe';
-import type { SessionFiles } from '../reader/thread';
-import type { Workers } from '../workers/workers';
 import type { Catalogue } from './catalogue';
 import { merged } from './merged';
-import { allTranscriptFiles, type Library } from './model';
-import { type ListedSession, listSessions } from './session-views';
+import { type Joined, joinAll, joinChanged } from './session-join';
+import type { ListedSession, SummaryOf } from './session-views';
 import type { LibraryStore } from './store';
 
 /** A window that is further behind gets the whole list. */
 const SNAPSHOTS_KEPT = 4;
-const SHARED_AT_ONCE = 1000;
 const MAX_REST_MS = 500;
+const LARGE_LIST = 5000;
+const PATIENCE_MS = 20;
 
-interface Snapshot {
+interface Snapshot extends Joined {
   token: string;
-  library: Library;
   revision: number;
   isComplete: boolean;
-  sessions: ListedSession[];
-  byId: Map<string, ListedSession>;
 }
 
 /** The one list of sessions, joined from the library and the catalogue whenever either has changed. */
@@ -32,14 +28,11 @@ export class SessionList {
   /** What was last sent to windows, by token. */
   private readonly sent = new Map<string, Snapshot['byId']>();
   private readonly snapshot = merged(() => this.join());
-  private isJoining = false;
   private restsUntil = 0;
-  private shared: { token: string; generation: number } | undefined;
 
   constructor(
     private readonly store: LibraryStore,
     private readonly catalogue: Catalogue,
-    private readonly workers: Workers,
   ) {}
 
   async all(): Promise<ListedSession[]> {
@@ -48,7 +41,7 @@ export class SessionList {
   }
 
   /** With the library that they were made from. */
-  async withLibrary(): Promise<Pick<Snapshot, 'sessions' | 'library'>> {
+  async withLibrary(): Promise<Pick<Joined, 'sessions' | 'library'>> {
     await this.catalogue.complete();
     const { sessions, library } = await this.snapshot();
     return { sessions, library };
@@ -59,8 +52,7 @@ export class SessionList {
     // A window asks again at once, and must not keep the thread busy for as long as transcripts grow.
     const rest = this.restsUntil - performance.now();
     if (token !== undefined && rest > 0) await setTimeout(rest);
-    await this.catalogue.begun();
-    const now = await this.snapshot();
+    const now = await this.current();
     await breathe();
     const before = this.sent.get(token ?? '');
     this.sent.set(now.token, now.byId);
@@ -74,12 +66,9 @@ export class SessionList {
   }
 
   /** A whole session id needs no wait for the rest of the list. */
-  async filesOf(name: string): Promise<SessionFiles> {
-    const shown = this.isJoining ? this.latest?.byId.get(name) : undefined;
-    if (shown) return shown.files;
-    if (this.catalogue.isComplete) await this.catalogue.complete();
-    const known = (await this.snapshot()).byId.get(name);
-    return (known ?? ((await this.named([name]))[0] as ListedSession)).files;
+  async shown(name: string): Promise<ListedSession> {
+    const { byId } = await (this.catalogue.isComplete ? this.recent() : this.snapshot());
+    return byId.get(name) ?? ((await this.named([name]))[0] as ListedSession);
   }
 
   /** Each name is a record or transcript id, or a prefix that only one session has. */
@@ -105,43 +94,35 @@ export class SessionList {
     });
   }
 
-  /** Search and usage run in the worker, which needs to know the sessions. */
-  readonly shareWithWorker = merged(() => this.share());
-
-  private async share(): Promise<void> {
+  /** The list as it is now, without waiting for the whole catalogue. */
+  async current(): Promise<Snapshot> {
     await this.catalogue.begun();
-    const { token, sessions, library } = await this.snapshot();
-    const { generation } = this.workers;
-    if (this.shared?.token === token && this.shared.generation === generation) return;
-    const tops = allTranscriptFiles(library).map(({ path }) => path);
-    for (let [at, isLast] = [0, false]; !isLast; at += SHARED_AT_ONCE) {
-      const end = at + SHARED_AT_ONCE;
-      const some = sessions.slice(at, end).map(({ view, files }) => ({ view, files }));
-      isLast = end >= Math.max(sessions.length, tops.length);
-      const part = { sessions: some, tops: tops.slice(at, end) };
-      await this.workers.query('setLibrary', { part, isFirst: at === 0, isLast });
-    }
-    this.shared = { token, generation };
+    return this.snapshot();
+  }
+
+  /** For answers that someone is waiting for. A large list that is being made again is given as it was. */
+  recent(): Promise<Joined> {
+    const { latest } = this;
+    const current = this.current();
+    if (!latest?.isComplete || latest.sessions.length < LARGE_LIST) return current;
+    return Promise.race([current, setTimeout(PATIENCE_MS).then(() => this.latest ?? latest)]);
   }
 
   private async join(): Promise<Snapshot> {
     const current = await this.store.current();
-    const { revision, isComplete, upToDateWith: library = current } = this.catalogue;
-    if (this.latest?.library === library && this.latest.revision === revision && this.latest.isComplete === isComplete)
-      return this.latest;
+    const { latest, catalogue } = this;
+    const { revision, isComplete, upToDateWith: library = current } = catalogue;
+    if (latest?.library === library && latest.revision === revision && latest.isComplete === isComplete) return latest;
     const start = performance.now();
-    this.isJoining = true;
-    try {
-      const sessions = await listSessions(library, (file) => this.catalogue.summaryOf(file), this.latest?.byId);
-      await breathe();
-      const byId = new Map<string, ListedSession>();
-      for (const session of sessions) byId.set(session.view.id, session);
-      this.latest = { token: randomUUID(), library, revision, isComplete, sessions, byId };
-      await breathe();
-      return this.latest;
-    } finally {
-      const end = performance.now();
-      [this.isJoining, this.restsUntil] = [false, end + Math.min(end - start, MAX_REST_MS)];
-    }
+    const summaryOf: SummaryOf = (file) => catalogue.summaryOf(file);
+    const joined =
+      (latest?.isComplete &&
+        (await joinChanged(library, summaryOf, latest, catalogue.changedSince(latest.revision)))) ||
+      (await joinAll(library, summaryOf, latest));
+    this.latest = { ...joined, token: randomUUID(), revision, isComplete };
+    const end = performance.now();
+    this.restsUntil = end + Math.min(end - start, MAX_REST_MS);
+    await breathe();
+    return this.latest;
   }
 }

@@ -9,7 +9,7 @@ export function readerHandlers({ sessions, workers }: Services): HandlersFor<'co
     ...rest
   }: Input): Promise<Omit<Input, 'session'> & Pick<ThreadRequest, 'files'>> => ({
     ...rest,
-    files: await sessions.filesOf(session),
+    files: (await sessions.shown(session)).files,
   });
   return {
     'conversation.page': async (input) => workers.query('page', await located(input)),

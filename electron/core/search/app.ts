@@ -3,6 +3,10 @@ import type { HandlersFor } from '../handlers';
 import { requireProfiles } from '../library/select';
 import { expandRecordedPath } from '../platform/system';
 import type { Services } from '../services';
+import { Sharing } from './sharing';
+
+/** More than the crashes that are forgiven, so that a question which always crashes ends in an error. */
+const MAX_REPEATS = 4;
 
 export function searchHandlers({
   context,
@@ -11,14 +15,17 @@ export function searchHandlers({
   workers,
   index,
 }: Services): HandlersFor<'search' | 'usage'> {
-  /** With `complete`, waits for the index, and asks again if the question itself showed the cache to be corrupt. */
-  async function ask<T>(complete: boolean, question: () => Promise<T>, mayRepeat = true): Promise<T> {
+  const sharing = new Sharing(workers);
+
+  /** With `complete`, waits for the index. It asks again when a crash or a corrupt cache made the worker start afresh. */
+  async function ask<T>(complete: boolean, question: () => Promise<T>, repeats = MAX_REPEATS): Promise<T> {
     if (complete) await index.requireComplete();
     else index.requireWorking();
-    await sessions.shareWithWorker();
+    const list = await (complete ? sessions.current() : sessions.recent());
     const { generation } = workers;
+    await sharing.share(list);
     const answer = await question();
-    return complete && mayRepeat && generation !== workers.generation ? ask(complete, question, false) : answer;
+    return repeats > 0 && generation !== workers.generation ? ask(complete, question, repeats - 1) : answer;
   }
 
   return {

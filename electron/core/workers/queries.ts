@@ -4,7 +4,7 @@ import { readDetail, readRawLine, readSpilled } from '../reader/detail';
 import { findInThread } from '../reader/find';
 import { outlineOf } from '../reader/outline';
 import { readPage } from '../reader/page';
-import { type KnownLibrary, Lookup } from '../search/lookup';
+import { Lookup, type SessionWithFiles } from '../search/lookup';
 import { type SearchRequest, search } from '../search/search';
 import { compareTranscripts } from '../transcripts/compare';
 import { gapsIn } from '../transcripts/gaps';
@@ -15,8 +15,7 @@ const streams = (): Promise<typeof import('../export/streams')> => import('../ex
 
 /** What the query worker answers. Its type is the contract with the main thread. */
 export function queriesOn(cache: CacheConnection) {
-  let lookup = new Lookup({ sessions: [], tops: [] });
-  let arriving: KnownLibrary = { sessions: [], tops: [] };
+  const lookup = new Lookup();
   return {
     page: readPage,
     outline: outlineOf,
@@ -26,13 +25,9 @@ export function queriesOn(cache: CacheConnection) {
     find: findInThread,
     gaps: gapsIn,
     compare: ([first, second]: [string, string]) => compareTranscripts(first, second),
-    /** It comes in parts, since copying it whole would stall the main thread. */
-    setLibrary: ({ part, isFirst, isLast }: { part: KnownLibrary; isFirst: boolean; isLast: boolean }) => {
-      if (isFirst) arriving = { sessions: [], tops: [] };
-      arriving.sessions.push(...part.sessions);
-      arriving.tops.push(...part.tops);
-      if (isLast) lookup = new Lookup(arriving);
-    },
+    learnSessions: (sessions: SessionWithFiles[]) => lookup.learnSessions(sessions),
+    forgetSessions: (ids: string[] | null) => lookup.forgetSessions(ids),
+    learnFiles: (tops: string[]) => lookup.learnFiles(tops),
     search: (request: SearchRequest) => search(cache.open(), lookup, request),
     usage: ({ since }: { since?: number }) => usageOf(cache.open(), lookup, since),
     startExport: async (request: ExportRequest) => (await streams()).startExport(request),

@@ -9,7 +9,6 @@ import { saysStopped, type WorkerCall, WorkerClient } from './rpc';
 
 /** A file that brings a worker down every time must not keep a core busy for ever. */
 const CRASH_LIMIT = { count: 3, withinMs: 600_000 };
-const NEED_LIBRARY = ['search', 'usage'];
 
 /** The two threads that parse transcripts: one writes the cache, and one answers everything else. */
 export class Workers {
@@ -23,8 +22,6 @@ export class Workers {
   private isClosed = false;
   /** When each generation crashed. */
   private readonly crashes = new Map<number, number>();
-  /** The last input of `setLibrary`, for a reader that has to start again. */
-  private library: unknown;
 
   constructor(
     workerDir: string,
@@ -56,7 +53,6 @@ export class Workers {
   private async call(client: WorkerClient, name: string, input: unknown, mayRetry = true): Promise<unknown> {
     if (this.discarding) await this.discarding;
     if (this.isClosed) throw new AppError('error', 'The app is closing.', 'Start it again.');
-    if (name === 'setLibrary') this.library = input;
     const { generation } = this;
     try {
       return await client.call(name, input);
@@ -64,7 +60,6 @@ export class Workers {
       if (saysStopped(error) && !this.discarding && this.mayRestart(generation)) {
         // Still the same worker, so its helper crashed, and left it half-way through a batch.
         if (generation === this.generation) await client.stop();
-        if (NEED_LIBRARY.includes(name) && this.library) await this.call(client, 'setLibrary', this.library);
         return this.call(client, name, input, mayRetry);
       }
       if (!mayRetry || !(this.discarding || saysCorrupt(toProblem(error).detail))) throw error;
