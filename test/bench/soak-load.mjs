@@ -78,8 +78,8 @@ export class Load {
       if (code !== 0) throw new Error(stderr);
     };
     const star = async (round) => {
-      const { id } = this.sessions[round];
-      await server.call('session.star', { session: id, starred: true });
+      const { id, name, profile } = this.sessions[round];
+      await server.call('session.star', { session: profile ? `local_${name}` : id, starred: true });
       this.starred.push(id);
     };
     const switchAccount = () => {
@@ -94,6 +94,8 @@ export class Load {
       [20, switchAccount],
       [20, () => this.#copy(byCommand), 'A transfer by command'],
       [10, () => this.#copy((id) => server.call('transfer.run', { to: WORK, records: [id] })), 'A transfer in the app'],
+      [30, () => server.call('backup.protection')],
+      [30, () => server.call('rule.preview', { from: WORK, to: PERSONAL })],
       [7, star, 'Starring'],
       [5, () => server.call('search.run', { query: 'ordinary words' }), 'A search'],
     ];

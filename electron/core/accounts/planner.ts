@@ -6,10 +6,11 @@ import { skipKindOf } from '../../../shared/skips';
 import { transferRequestSchema } from '../../../shared/transfer';
 import type { Group, Plan } from '../changes/plan';
 import type { DesktopRecord } from '../desktop/record';
+import { breathe, isOutOfBreath, withBreaths } from '../files/breathe';
 import { CopyIndex } from '../library/copy-index';
 import { type Copy, copiesIn, type Library, newestFirst, type Profile, rowOf } from '../library/model';
 import { type Facts, gatherFacts } from '../migration/facts';
-import { planTransfer } from '../migration/planner';
+import { planningTransfer } from '../migration/planner';
 import { chooseDestination, type Selection } from '../migration/selection';
 import { Holds, type Situation } from './holds';
 import { nameOf } from './profiles';
@@ -61,19 +62,23 @@ export const usesLiveTranscript = ({ steps }: Group, live: LiveSession[]): boole
 export async function planRule(situation: Situation, rule: Rule, live: LiveSession[]): Promise<RulePlan> {
   const { library } = situation;
   const { sources, destination } = endsOf(library, rule);
+  await breathe();
   const holds = new Holds(situation, rule, destination);
   const skipped: RuleSkip[] = [];
-  const candidates = copiesIn(sources)
-    .sort(newestFirst)
-    .filter((copy) => {
-      const reason = holds.reasonFor(copy);
-      if (reason) skipped.push({ row: rowOf(copy), reason });
-      return reason === null;
-    });
+  const candidates: Copy[] = [];
+  await breathe();
+  for (const copy of copiesIn(sources).sort(newestFirst)) {
+    const reason = holds.reasonFor(copy);
+    if (reason) skipped.push({ row: rowOf(copy), reason });
+    else candidates.push(copy);
+    if (isOutOfBreath()) await breathe();
+  }
   const selection: Selection = { destination, sources, candidates, excluded: new Set(), undelete: new Set() };
   const facts = await gatherFacts(library, selection, (copy) => mayDiffer(library, copy));
   // A newer copy in a third profile is no reason to wait: no rule may ever bring that one.
-  const transfer = planTransfer({ ...library, profiles: [...sources, destination] }, selection, UPDATING, facts);
+  const ends = { ...library, profiles: [...sources, destination] };
+  const transfer = await withBreaths(planningTransfer(ends, selection, UPDATING, facts));
+  await breathe();
 
   const byFile = new Map(candidates.map((copy) => [copy.record.file.path, copy]));
   const inDestination = new CopyIndex(copiesIn([destination]));
@@ -86,6 +91,7 @@ export async function planRule(situation: Situation, rule: Rule, live: LiveSessi
       theirs && !isListedBeside(destination, { copy, theirs }) && !conflicts.some((one) => one.theirs === theirs);
     if (isOpen) conflicts.push({ copy, theirs });
     skipped.push({ row, reason: theirs && !isOpen ? 'current' : reason });
+    if (isOutOfBreath()) await breathe();
   }
   const rows = Object.fromEntries(transfer.transferred.map(({ itemId, row }) => [itemId, row]));
   const groups = transfer.plan.groups.filter((group) => {

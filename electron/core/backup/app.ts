@@ -2,6 +2,7 @@ import type { BackupResult, BackupStatus } from '../../../shared/backup';
 import { unique } from '../../../shared/collections';
 import { AppError } from '../../../shared/errors';
 import { findPlaces, type Places } from '../desktop/roots';
+import { withBreaths } from '../files/breathe';
 import { refOf } from '../files/read';
 import type { Emit, HandlersFor } from '../handlers';
 import { expandPath } from '../platform/system';
@@ -12,7 +13,7 @@ import { signatureOf } from '../vault/holdings';
 import { installationId, readVaultState, stateFileIn } from '../vault/installation';
 import { partIn, partsIn } from '../vault/layout';
 import { type VaultLocation, vaultLocation, vaultProblem } from '../vault/location';
-import { countProtected } from './protection';
+import { countingProtected } from './protection';
 import { requireSafePlace, vaultFolderFor } from './relocate';
 import { restoreHandlers } from './restore/app';
 import { JobRunner, type RunJob } from './runner';
@@ -113,8 +114,8 @@ export function startBackups(services: Services, emit: Emit, options: ServiceOpt
     'backup.status': status,
     'backup.history': () => runner.ask('list', { location: location() }),
     'backup.protection': async () => {
-      const all = await sessions.all();
-      return countProtected(await store.current(), all, partIn(location().dir, installationId(dataDir) ?? ''));
+      const { library, sessions: all } = await sessions.withLibrary();
+      return withBreaths(countingProtected(library, all, partIn(location().dir, installationId(dataDir) ?? '')));
     },
     'backup.create': ({ dryRun }) =>
       runner.perform('backup', async (run) => {

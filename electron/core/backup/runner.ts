@@ -8,6 +8,8 @@ import type { JobInput, JobName, JobResult } from './jobs';
 import { Task } from './task';
 
 const PROGRESS_MS = 150;
+/** The worker holds the whole vault's lists, and the next backup is an hour away. */
+const IDLE_MS = 20_000;
 
 export type RunJob = <Name extends JobName>(name: Name, input: JobInput<Name>) => Promise<JobResult<Name>>;
 
@@ -17,6 +19,8 @@ export class JobRunner {
   private readonly pending = new Map<Promise<unknown>, Task>();
   private current: { name: BackupTask; task: Task } | null = null;
   private queue: Promise<unknown> = Promise.resolve();
+  private idle: NodeJS.Timeout | undefined;
+  private stopping: Promise<void> | undefined;
   private isClosed = false;
 
   constructor(
@@ -62,14 +66,26 @@ export class JobRunner {
     this.isClosed = true;
     for (const task of this.pending.values()) task.cancel();
     await Promise.allSettled([this.queue, ...this.pending.keys()]);
+    clearTimeout(this.idle);
     await this.worker?.stop();
   }
 
   private async start<Name extends JobName>(name: Name, input: JobInput<Name>, task: Task): Promise<JobResult<Name>> {
     if (this.isClosed) throw new AppError('error', 'The app is closing.', 'Start it again.');
     const request = { name, input, memory: task.memory };
-    const result = this.worker?.call('runJob', request) ?? import('./jobs').then(({ runJob }) => runJob(request));
+    clearTimeout(this.idle);
+    const result = Promise.resolve(this.stopping).then(
+      () => this.worker?.call('runJob', request) ?? import('./jobs').then(({ runJob }) => runJob(request)),
+    );
     this.pending.set(result, task);
-    return (await result.finally(() => this.pending.delete(result))) as JobResult<Name>;
+    return (await result.finally(() => this.forget(result))) as JobResult<Name>;
+  }
+
+  private forget(job: Promise<unknown>): void {
+    this.pending.delete(job);
+    if (this.pending.size > 0) return;
+    this.idle = setTimeout(() => {
+      this.stopping = this.worker?.stop();
+    }, IDLE_MS).unref();
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { AppError, toProblem } from '../../../shared/errors';
 import type { IndexState } from '../../../shared/search';
+import { breathe } from '../files/breathe';
 import type { Emit } from '../handlers';
 import type { Catalogue } from '../library/catalogue';
 import { allTranscriptFiles } from '../library/model';
@@ -78,11 +79,7 @@ export class IndexService {
       if (this.isStale || plannedFor !== this.workers.generation) {
         this.isStale = false;
         plannedFor = this.workers.generation;
-        const files = allTranscriptFiles(await this.store.current()).sort((a, b) => b.mtime - a.mtime);
-        await this.workers.index(
-          'plan',
-          files.map(({ path, stamp }) => ({ path, stamp })),
-        );
+        await this.plan();
         plannedFor = this.workers.generation;
       }
       const step = await this.workers.index('step', null);
@@ -92,6 +89,17 @@ export class IndexService {
       if (!isDone) this.report({ state: 'building', fraction: 1 - step.bytesLeft / (mostLeft || 1) });
       else if (this.state.state !== 'ready' || step.summarised.length > 0) this.report({ state: 'ready' });
     }
+  }
+
+  private async plan(): Promise<void> {
+    const library = await this.store.current();
+    await breathe();
+    const files = allTranscriptFiles(library).sort((a, b) => b.mtime - a.mtime);
+    await breathe();
+    await this.workers.index(
+      'plan',
+      files.map(({ path, stamp }) => ({ path, stamp })),
+    );
   }
 
   private report(state: IndexState): void {

@@ -1,4 +1,5 @@
 import { groupBy, isPresent } from '../../../shared/collections';
+import type { Pausable } from '../files/breathe';
 import { stampOf } from '../files/read';
 import type { TranscriptFile } from '../transcripts/files';
 import type { Holdings, Version } from '../vault/holdings';
@@ -38,7 +39,11 @@ function fileOf({ dir }: Holdings, versions: Version[]): TranscriptFile | undefi
 
 const COWORK_TRANSCRIPT = /\/\.claude\/projects\/[^/]+\/[^/]+\.jsonl$/;
 
-export function findBackedUp(holdings: Holdings, onDisk: Map<string, unknown>, cowork: CoworkTask[]): BackedUp {
+export function* findingBackedUp(
+  holdings: Holdings,
+  onDisk: Map<string, unknown>,
+  cowork: CoworkTask[],
+): Pausable<BackedUp> {
   const found: BackedUp = { holdings, transcripts: new Map(), looseAgents: [], sessions: [] };
   const tasks = new Set(cowork.map(({ record }) => record.id));
   const eachOf = (versions: Version[]): TranscriptFile[] =>
@@ -57,6 +62,7 @@ export function findBackedUp(holdings: Holdings, onDisk: Map<string, unknown>, c
       );
     }
     if (hasAny) found.sessions.push({ held, coworkFiles });
+    yield;
   }
   return found;
 }

@@ -10,8 +10,10 @@ import { countMissingHere } from './sessions';
 
 const RECENT_TITLES = 3;
 
-function profileView(profile: Profile): ProfileView {
+async function profileView(profile: Profile): Promise<ProfileView> {
+  await breathe();
   const copies = copiesIn([profile]).sort(newestFirst);
+  await breathe();
   const { id, key, root, dir, name, nickname, email, onDisk } = profile;
   return {
     id,
@@ -37,10 +39,7 @@ const counted = new WeakMap<Library['profiles'], Pick<Overview, 'profiles' | 'mi
 
 async function countsOf(library: Library): Promise<Pick<Overview, 'profiles' | 'missingHere'>> {
   const profiles: ProfileView[] = [];
-  for (const profile of library.profiles) {
-    profiles.push(profileView(profile));
-    await breathe();
-  }
+  for (const profile of library.profiles) profiles.push(await profileView(profile));
   return { profiles, missingHere: await countMissingHere(library) };
 }
 

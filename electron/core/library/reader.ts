@@ -8,14 +8,14 @@ import { emptyProfileFolder, listAccountPairs, type ProfileFolder, readProfileFo
 import { findPlaces, type Root, sessionsDirOf } from '../desktop/roots';
 import { SignInLogReader } from '../desktop/sign-in-log';
 import { findSignInEvidence, type SignInEvidence } from '../desktop/signed-in';
-import { breathe } from '../files/breathe';
+import { atOnce, breathe, withBreaths } from '../files/breathe';
 import { isGone, listSubfolders, realPathOf } from '../files/read';
 import { readSettings, type Settings } from '../settings/store';
 import { type ProjectFolder, projectsDirOf, readProjectFolder } from '../transcripts/files';
 import { currentHoldings, signatureOf } from '../vault/holdings';
 import { vaultLocation } from '../vault/location';
 import { loadWithSessions } from '../vault/sessions';
-import { type BackedUp, findBackedUp } from './backed-up';
+import { findingBackedUp } from './backed-up';
 import { type CoworkFolder, type CoworkTask, isSameCoworkFolder, listCoworkFolders, readCoworkFolder } from './cowork';
 import { currentProfile } from './current-profile';
 import { readRetention } from './expiry';
@@ -164,11 +164,12 @@ export class LibraryReader {
     cowork: CoworkTask[],
   ): Promise<Library['vault']> {
     // Once the vault has been wanted, it is read ahead, with pauses.
-    const holdings = this.isVaultWanted ? await loadWithSessions(dir) : undefined;
-    let backedUp: BackedUp | undefined;
+    let backedUp = this.isVaultWanted
+      ? await withBreaths(findingBackedUp(await loadWithSessions(dir), transcripts, cowork))
+      : undefined;
     return () => {
       this.isVaultWanted = true;
-      backedUp ??= findBackedUp(holdings ?? currentHoldings(dir), transcripts, cowork);
+      backedUp ??= atOnce(findingBackedUp(currentHoldings(dir), transcripts, cowork));
       return backedUp;
     };
   }

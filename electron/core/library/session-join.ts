@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isSameJson } from '../../../shared/json';
-import { type Pausable, withBreaths } from '../files/breathe';
+import { breathe, type Pausable, withBreaths } from '../files/breathe';
 import type { Library } from './model';
 import { makingsIn, type Scope } from './session-makings';
 import { type ListedSession, listed, type SummaryOf } from './session-views';
@@ -40,6 +40,7 @@ export async function joinAll(library: Library, summaryOf: SummaryOf, previous?:
     cowork: library.cowork,
   };
   const byId = await withBreaths(sessionsIn(library, scope, summaryOf, previous));
+  await breathe();
   return { library, byId, sessions: [...byId.values()].sort(latestFirst) };
 }
 
@@ -65,6 +66,7 @@ export async function joinChanged(
   summarised: string[],
 ): Promise<Joined | null> {
   if (library.layout !== previous.library.layout) return null;
+  await breathe();
   const paths = new Set([...summarised, ...rewrittenBetween(previous.library, library)]);
   const ids = new Set<string>();
   for (const file of paths) {
@@ -72,13 +74,14 @@ export async function joinChanged(
     if (!library.transcripts.get(id)?.some((one) => one.path === file)) return null;
     ids.add(id);
   }
-  const desktop = (await sessionsOf(library)).filter((copies) =>
-    copies.some(({ record }) => record.transcriptIds.some((id) => ids.has(id))),
-  );
+  const all = await sessionsOf(library);
+  await breathe();
+  const desktop = all.filter((copies) => copies.some(({ record }) => record.transcriptIds.some((id) => ids.has(id))));
   const scope: Scope = { desktop, inVault: [], transcriptIds: ids, cowork: [] };
   const fresh = await withBreaths(sessionsIn(library, scope, summaryOf, previous));
   const outdated = previous.sessions.filter(({ files }) => files.transcripts.some((file) => paths.has(file)));
   if (outdated.length !== fresh.size || !outdated.every(({ view }) => fresh.has(view.id))) return null;
+  await breathe();
   const byId = new Map(previous.byId);
   for (const [id, session] of fresh) byId.set(id, session);
   const replaced = new Set(outdated);

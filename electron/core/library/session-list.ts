@@ -75,6 +75,7 @@ export class SessionList {
   async named(names: string[]): Promise<ListedSession[]> {
     await this.catalogue.complete();
     const { sessions, byId } = await this.snapshot();
+    await breathe();
     return names.map((name) => {
       const wanted = uuidOf(name).toLowerCase();
       const having = (test: (id: string) => boolean): ListedSession[] =>

@@ -1,4 +1,4 @@
-import { type Pausable, withBreaths } from '../files/breathe';
+import { breathe, type Pausable, withBreaths } from '../files/breathe';
 import { CopyIndex, tombstonesFor } from './copy-index';
 import { isRecordKeptOut } from './exclusions';
 import { type Copy, copiesIn, type Library, newestFirst, signedInProfile } from './model';
@@ -16,6 +16,7 @@ function* join(library: Library): Pausable<Session[]> {
   const copies = copiesIn(library.profiles);
   yield;
   copies.sort(readableThenNewest);
+  yield;
   const index = new CopyIndex();
   for (const copy of copies) yield index.add(copy);
   const taken = new Set<Copy>();
@@ -50,5 +51,6 @@ export async function countMissingHere(library: Library): Promise<number> {
       isRecordKeptOut(library, here.key, record) ||
       tombstonesFor(here, record.id, [record.cliSessionId]).length > 0);
   const sessions = await sessionsOf(library);
+  await breathe();
   return sessions.filter((session) => !session[0].record.damage && !session.some(isKnownHere)).length;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { SkippedRecord, TransferRequest, TransferredRecord } from '../../../shared/transfer';
 import type { Group, Plan, Step } from '../changes/plan';
 import { ARCHIVE_INDEX_NAME } from '../desktop/archive-index';
-import { atOnce, type Pausable } from '../files/breathe';
+import type { Pausable } from '../files/breathe';
 import { tombstonesFor } from '../library/copy-index';
 import { isArchived, type Library, rowOf, transcriptStateOf } from '../library/model';
 import type { Facts } from './facts';
@@ -98,6 +98,3 @@ export function* planningTransfer(
     plan: { kind: 'transfer', profile: { id: destination.id, name: destination.name }, groups },
   };
 }
-
-export const planTransfer = (...given: Parameters<typeof planningTransfer>): TransferPlan =>
-  atOnce(planningTransfer(...given));

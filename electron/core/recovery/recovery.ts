@@ -4,7 +4,7 @@ import type { Diagnosis, RecoverPreview, RecoverRequest } from '../../../shared/
 import { reviewItemOf } from '../changes/plan';
 import type { Planner } from '../changes/service';
 import { withdrawnRecords } from '../changes/withdrawn';
-import { breathe } from '../files/breathe';
+import { breathe, withBreaths } from '../files/breathe';
 import { isFolder } from '../files/read';
 import { signedInProfile } from '../library/model';
 import { describeHazards } from '../migration/notes';
@@ -16,7 +16,7 @@ import { diagnosticsOf } from './diagnostics';
 import { type FolderFinds, lookIn, noFinds } from './look-in';
 import { Memo } from './memo';
 import { planRecovery, type RecoveryPlan } from './planner';
-import { Scene } from './scene';
+import { indexingByAnyId, Scene } from './scene';
 
 const FINDS_KEPT_MS = 300_000;
 
@@ -97,9 +97,10 @@ export class Recovery {
       ...(await sessions.withLibrary()),
     };
     if (typed.to !== undefined) chooseDestination(sight.library, { to: typed.to, create: false });
+    const byAnyId = await withBreaths(indexingByAnyId(sight.sessions));
     await breathe();
     this.memo.turn();
-    const scene = new Scene(this.services, { ...typed, folders }, sight, this.memo);
+    const scene = new Scene(this.services, { ...typed, folders }, { ...sight, byAnyId }, this.memo);
     await breathe();
     return scene;
   }

@@ -6,6 +6,7 @@ import type { RecoverRequest } from '../../../shared/recover';
 import { Scene as BackupScene } from '../backup/restore/scene';
 import type { FileSummary } from '../cache/summaries';
 import type { Context } from '../context';
+import type { Pausable } from '../files/breathe';
 import { type FileRef, listFilesBelow } from '../files/read';
 import { type Copy, copiesIn, type Library, type Profile } from '../library/model';
 import { readSeen, type Seen } from '../library/seen';
@@ -22,10 +23,21 @@ import { type Memo, oncePer } from './memo';
 export interface Sight {
   library: Library;
   sessions: ListedSession[];
+  byAnyId: Map<string, ListedSession>;
   activity: Activity;
   finds: FolderFinds;
   /** Record files that the user took back out of their profile. */
   withdrawn: Set<string>;
+}
+
+/** Where two sessions share an id, the newer has it. */
+export function* indexingByAnyId(sessions: ListedSession[]): Pausable<Sight['byAnyId']> {
+  const byAnyId: Sight['byAnyId'] = new Map();
+  for (const session of sessions.toReversed()) {
+    for (const id of session.ids) byAnyId.set(id, session);
+    yield;
+  }
+  return byAnyId;
 }
 
 /** The transcripts that a profile's records name. */
@@ -50,7 +62,6 @@ export class Scene {
   /** Files, and the ids of transcripts that turned out to belong to a record. */
   readonly explained = new Set<string>();
   private readonly live: Set<string>;
-  private readonly byId = new Map<string, ListedSession>();
   private readonly byKey = new Map<string, Profile | null>();
 
   constructor(
@@ -60,11 +71,10 @@ export class Scene {
     readonly memo: Memo,
   ) {
     const { context } = services;
-    const { library, sessions, activity, withdrawn } = sight;
+    const { library, activity, withdrawn } = sight;
     [this.context, this.library] = [context, library];
     this.live = new Set(activity.live.map(({ sessionId }) => sessionId));
     this.copies = copiesIn(library.profiles);
-    for (const session of sessions.toReversed()) for (const id of session.ids) this.byId.set(id, session);
     const { seen, problem } = readSeen(context.dataDir);
     this.seen = seen;
     const location = vaultLocation(context.dataDir, readSettings(context.dataDir).settings.backup?.folder);
@@ -87,7 +97,7 @@ export class Scene {
 
   /** By any of its record or transcript ids. */
   sessionOf(id: string | null): ListedSession | undefined {
-    return this.byId.get(id ?? '');
+    return this.sight.byAnyId.get(id ?? '');
   }
 
   summaryOf(file: TranscriptFile): FileSummary {

@@ -1,3 +1,4 @@
+import { breathe } from '../files/breathe';
 import { allTranscriptFiles } from '../library/model';
 import type { Joined } from '../library/session-join';
 import type { Workers } from '../workers/workers';
@@ -20,6 +21,7 @@ export class Sharing {
   }
 
   private async send(list: Joined): Promise<void> {
+    await breathe();
     const { generation, query } = this.workers;
     const before = this.shared?.generation === generation ? this.shared.list : undefined;
     if (before === list) return;

@@ -10,7 +10,9 @@ import { tracesIn } from '../traces';
 
 /** Desktop sessions of which only a backup has anything, as after both of Claude's folders were wiped. */
 async function* inBackupOnly(scene: Scene): AsyncGenerator<Found> {
+  if (scene.library.vault().sessions.length === 0) return;
   const usable = (await tracesIn(scene).inBackups()).filter(({ spare }) => spare);
+  await breathe();
   for (const [session, saved] of groupBy(usable, ({ recordId }) => scene.sessionOf(recordId))) {
     if (session?.view.transcript !== 'in_backup' || session.view.records.length > 0) continue;
     // Our own memory may know of a deletion that came after the last backup.
