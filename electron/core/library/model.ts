@@ -34,7 +34,7 @@ export interface Copy {
 /** Everything on disk at one moment. It is replaced, never changed. */
 export interface Library extends Places {
   /** Stays the same for as long as nothing changes but the content of transcripts. */
-  layout: symbol;
+  layout: number;
   profiles: Profile[];
   signedIn: SignedIn | null;
   /** What the files suggest when the log is silent; a confirmation is tied to it. */

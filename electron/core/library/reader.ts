@@ -139,7 +139,7 @@ export class LibraryReader {
       projects.length === this.last?.projects.length &&
       projects.every((project, index) => hasSameFiles(project, this.last?.projects[index]));
     const { layout, vault } = (hasSameLayout && this.last?.library) || {
-      layout: Symbol(),
+      layout: (this.last?.library.layout ?? 0) + 1,
       vault: await this.vaultBeside(rest.vaultDir, transcripts, cowork),
     };
     const library: Library = {
