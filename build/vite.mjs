@@ -15,7 +15,8 @@ export const renderer = {
     outDir: inProject('dist/renderer'),
     emptyOutDir: true,
     license: { fileName: 'licenses.md' },
-    chunkSizeWarningLimit: 1000,
+    // One file, since it is read from the disk and never downloaded.
+    chunkSizeWarningLimit: 1200,
     modulePreload: { polyfill: false },
   },
 };
@@ -64,6 +65,7 @@ export const backend = nodeBundle(
     'query-worker': 'electron/core/workers/query-worker.ts',
     'extract-worker': 'electron/core/workers/extract-worker.ts',
     'vault-worker': 'electron/core/workers/vault-worker.ts',
+    'watch-worker': 'electron/core/workers/watch-worker.ts',
     'index-worker': 'electron/core/workers/index-worker.ts',
   },
   'es',

@@ -86,6 +86,7 @@ export async function startServices(
         store,
         (state) => emit('watch.changed', state),
         catalogue.complete(),
+        workerDir,
       )
     : null;
   const changes = new ChangeService(context, store, activity, emit, watcher);

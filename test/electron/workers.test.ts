@@ -38,7 +38,7 @@ function withCrashing(worker, name, times) {
   const backend = createBackend({ context: contextOf(machine), watch: true, workerDir });
   onTestFinished(() => backend.close());
   const call = typedCall(backend);
-  return { call, crashesLeft: () => fs.readdirSync(crashes).length };
+  return { machine, backend, call, crashesLeft: () => fs.readdirSync(crashes).length };
 }
 
 test.each([
@@ -65,4 +65,15 @@ test('after the vault’s worker has crashed, the next backup works', async () =
   await expect(call('backup.create', {})).rejects.toThrow('A background reader stopped.');
   await call('backup.create', {});
   expect((await call('backup.verify')).damaged).toEqual([]);
+});
+
+test('after the watcher’s worker has crashed, it polls until it watches again, and misses nothing', async () => {
+  const { machine, backend, call } = withCrashing('watch', 'next', 1);
+  const modes = [];
+  backend.subscribe(({ name, data }) => name === 'watch.changed' && modes.push(data.mode));
+  await expect.poll(() => modes).toContain('polling');
+  machine.session(PERSONAL, 'plum');
+  await expect.poll(() => modes).toEqual(['polling', 'events']);
+  machine.session(PERSONAL, 'quince');
+  await expect.poll(() => call('library.sessions')).toHaveLength(4);
 });

@@ -18,9 +18,11 @@ export function startNode(machine, args, { fault, env, plainUser, cwd = machine.
     ...(fault ? ['--import', FAULTS] : []),
     ...args,
   ];
+  // Watching is done in a worker, which gets the environment but not the arguments.
+  const inWorkers = fault?.noWatch && { NODE_OPTIONS: `--import ${FAULTS}` };
   const child = spawn(program, rest, {
     cwd,
-    env: { ...machine.env, ...env, FAULT: JSON.stringify(fault) },
+    env: { ...machine.env, ...inWorkers, ...env, FAULT: JSON.stringify(fault) },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const output = { stdout: '', stderr: '' };

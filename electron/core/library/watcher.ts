@@ -1,21 +1,21 @@
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type FSWatcher, watch } from 'chokidar';
-import { isObject, textOf } from '../../../shared/json';
 import type { WatchState } from '../../../shared/library';
 import { isWithin } from '../../../shared/paths';
 import type { Context } from '../context';
 import { COWORK_FOLDER, configFileOf, findPlaces, logDirsOf, type Places, sessionsDirOf } from '../desktop/roots';
-import { errnoOf } from '../files/errors';
 import { refOf, statOf } from '../files/read';
 import { cliAccountFiles } from '../platform/folders';
 import { crossesWsl } from '../platform/system';
 import { repeat } from '../repeat';
 import { readSettings, settingsFileIn } from '../settings/store';
 import { projectsDirOf } from '../transcripts/files';
+import { type WorkerCall, WorkerClient } from '../workers/rpc';
+import type { WatchApi } from '../workers/watch-worker';
 import { claudeSettingsFileIn } from './expiry';
 import type { Library } from './model';
 import type { LibraryStore } from './store';
+import type { Tree } from './tree-watch';
 
 const HEARTBEAT_MS = 500;
 const FULL_BEAT_EVERY = 10;
@@ -25,52 +25,30 @@ const GATHER_MS = 40;
 const REST_MS_PER_TRANSCRIPT = 0.025;
 /** Polling rests this many times as long as it works, so a huge library does not keep a core busy. */
 const POLL_REST = 4;
-
-interface Tree {
-  dir: string;
-  /** Whether a path below it, given as its names, can matter. */
-  matters(names: string[]): boolean;
-}
+const MAX_RESTARTS = 3;
 
 interface Watched {
+  id: number;
   /** A folder that was replaced has another identity, and needs a new watcher. */
   identity: string;
-  watcher: FSWatcher | null;
   /** Why it is polled instead. */
   failure: string | null;
 }
-
-const downTo =
-  (depth: number) =>
-  (names: string[]): boolean =>
-    names.length <= depth;
-
-/** Below `<account>/<org>/<task>`, only the way to its transcripts. */
-function mattersInCowork([, , , hidden = '.claude', projects = 'projects', ...rest]: string[]): boolean {
-  return hidden === '.claude' && projects === 'projects' && rest.length <= 2;
-}
-
-/** chokidar lists a whole folder again for each name that is gone before it has looked, as every save's is. */
-const isTemporary = (file: string): boolean => file.endsWith('.tmp');
 
 const hasUnreadable = ({ problems }: Library, dir: string): boolean =>
   problems.some(({ message }) => message.startsWith(`Could not read ${dir}`));
 
 const stampsOf = (files: string[]): string => files.map((file) => refOf(file)?.stamp).join();
 
-function explain(error: unknown): string {
-  const code = errnoOf(error);
-  if (code === 'ENOSPC' || code === 'EMFILE') return 'The system has run out of file watchers.';
-  return `Watching failed: ${error instanceof Error ? error.message : String(error)}`;
-}
-
 /**
- * Keeps the library current. chokidar covers the large trees. A heartbeat covers the few files that say who is
+ * Keeps the library current. A worker watches the large trees. A heartbeat covers the few files that say who is
  * signed in, and notices trees that appear or vanish, so that a home folder or a whole root is never watched.
  */
 export class LibraryWatcher {
   state: WatchState = { mode: 'events' };
   private readonly watched = new Map<string, Watched>();
+  private readonly worker: WorkerClient;
+  private readonly call: WorkerCall<WatchApi> = (name, input) => this.worker.call(name, input) as never;
   private readonly stopped = new AbortController();
   private readonly running: Promise<void>;
   private touched = new Set<string>();
@@ -78,6 +56,8 @@ export class LibraryWatcher {
   /** Paths whose change means that roots, trees or the account may have changed. */
   private sentinels: string[] = [];
   private lastStamps = '';
+  private nextId = 0;
+  private crashes = 0;
   private beats = 0;
   private nextPollAt = 0;
   private nextReadAt = 0;
@@ -89,7 +69,9 @@ export class LibraryWatcher {
     private readonly store: LibraryStore,
     private readonly onState: (state: WatchState) => void,
     listed: Promise<unknown>,
+    workerDir: string,
   ) {
+    this.worker = new WorkerClient(path.join(workerDir, 'watch-worker.js'), context.dataDir, () => this.crashes++);
     // The first screen goes first: a watcher's own scan would slow it down.
     const firstRead = listed
       .then(() => delay(HEAD_START_MS, undefined, { signal: this.stopped.signal }))
@@ -100,7 +82,8 @@ export class LibraryWatcher {
   async close(): Promise<void> {
     this.stopped.abort();
     await this.running;
-    await Promise.all([...this.watched.values()].map(({ watcher }) => watcher?.close()));
+    this.watched.clear();
+    await this.worker.stop();
     clearTimeout(this.gathering);
   }
 
@@ -125,10 +108,10 @@ export class LibraryWatcher {
 
   private async lookAround(): Promise<void> {
     const places = findPlaces(this.context, readSettings(this.context.dataDir).settings.folders);
-    const trees = [
-      ...places.roots.map((root) => ({ dir: sessionsDirOf(root), matters: downTo(3) })),
-      ...places.roots.map((root) => ({ dir: path.join(root.dir, COWORK_FOLDER), matters: mattersInCowork })),
-      ...places.claudeCodeDirs.map((dir) => ({ dir: projectsDirOf(dir), matters: downTo(2) })),
+    const trees: Tree[] = [
+      ...places.roots.map((root) => ({ dir: sessionsDirOf(root), kind: 'profiles' }) as const),
+      ...places.roots.map((root) => ({ dir: path.join(root.dir, COWORK_FOLDER), kind: 'cowork' }) as const),
+      ...places.claudeCodeDirs.map((dir) => ({ dir: projectsDirOf(dir), kind: 'projects' }) as const),
     ];
     this.sentinels = [...places.searched, ...trees.map(({ dir }) => dir), ...this.smallFiles(places)];
     const stamps = stampsOf(this.sentinels);
@@ -153,10 +136,10 @@ export class LibraryWatcher {
       // chokidar never comes back to a folder that it was not allowed to read.
       return stats && `${stats.dev}:${stats.ino}:${hasUnreadable(library, dir)}`;
     };
-    for (const [dir, { identity, watcher }] of this.watched) {
+    for (const [dir, { id, identity }] of this.watched) {
       if (trees.some((tree) => tree.dir === dir) && identityOf(dir) === identity) continue;
       this.watched.delete(dir);
-      await watcher?.close();
+      await this.call('close', id).catch(() => {});
     }
     for (const tree of trees) {
       const identity = identityOf(tree.dir);
@@ -166,39 +149,31 @@ export class LibraryWatcher {
     if (!this.isResting) this.report();
   }
 
-  private start({ dir, matters }: Tree, identity: string): Watched {
-    if (crossesWsl(this.context, dir)) {
-      return { identity, watcher: null, failure: 'A folder across WSL does not report its changes.' };
-    }
-    const watcher = watch(dir, {
-      ignoreInitial: true,
-      ignorePermissionErrors: true,
-      atomic: false,
-      // Not `depth`, which would cost macOS and Windows their one recursive watch.
-      ignored: (file) => isTemporary(file) || !matters(file.slice(dir.length + 1).split(/[\\/]/)),
-    });
-    const entry: Watched = { identity, watcher, failure: null };
-    watcher
-      .on('all', (event, file) => {
-        // A tree made again at once can get its old inode back.
-        if (event === 'unlinkDir' && path.resolve(file) === dir) entry.identity = '';
-        this.touch(event.endsWith('Dir') ? file : path.dirname(file));
-      })
-      // A save that Desktop failed to rename is a session too.
-      .on('raw', (_, name, details) => {
-        if (name && isTemporary(name) && isObject(details))
-          this.touch(path.dirname(path.resolve(textOf(details.watchedPath) ?? dir, name)));
-      })
-      // Whatever changed between the last read and the start of watching.
-      .on('ready', () => this.touch(dir))
-      .on('error', (error) => {
-        entry.failure ??= explain(error);
-        this.report();
-        // Closing drops the listeners, and an error that follows must not be unhandled.
-        void watcher.close();
-        watcher.on('error', () => {});
-      });
+  private start(tree: Tree, identity: string): Watched {
+    const entry: Watched = { id: this.nextId++, identity, failure: null };
+    if (crossesWsl(this.context, tree.dir)) entry.failure = 'A folder across WSL does not report its changes.';
+    else void this.listen(tree, entry);
     return entry;
+  }
+
+  private async listen(tree: Tree, entry: Watched): Promise<void> {
+    const isWanted = (): boolean => this.watched.get(tree.dir) === entry;
+    try {
+      await this.call('open', { id: entry.id, tree });
+      while (isWanted() && !entry.failure) {
+        const news = await this.call('next', entry.id);
+        if (!news || !isWanted()) return;
+        // A tree made again at once can get its old inode back.
+        if (news.isGone) entry.identity = '';
+        entry.failure = news.failure;
+        for (const dir of news.touched) this.touch(dir);
+      }
+    } catch {
+      entry.failure = 'Watching stopped unexpectedly.';
+      // The next look around then starts anew.
+      if (this.crashes <= MAX_RESTARTS) entry.identity = '';
+    }
+    if (isWanted()) this.report();
   }
 
   private touch(dir: string): void {
