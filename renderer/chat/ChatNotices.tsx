@@ -8,8 +8,9 @@ import { type WayOn, waysOn } from '../resume/ways-on';
 import { Button } from '../ui/Button';
 import { Notice, ProblemNotice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
+import { putBeforeDraft } from './drafts';
 import { send } from './send';
-import { chatsOf, draftOf, editDraft, FATE_WORDS, focusComposer, useChat } from './store';
+import { chatsOf, FATE_WORDS, focusComposer, useChat } from './store';
 import { isOnDisk, isWaiting } from './streamed';
 
 const SILENCE_MS = 120_000;
@@ -23,7 +24,7 @@ export function WaitingMessages({ session }: { session: SessionView }): ReactNod
   const blocks = useReader(({ window }) => window?.blocks) ?? [];
 
   function takeBack(chat: ChatView, entry: ChatEntry): void {
-    editDraft(session.id, { text: [entry.text, draftOf(session.id).text].filter(Boolean).join('\n\n') });
+    putBeforeDraft(session.id, entry.text);
     void withdraw(chat, entry);
     focusComposer();
   }

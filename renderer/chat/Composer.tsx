@@ -15,9 +15,10 @@ import { Notice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
 import { FailureNotice, SilenceNotice, WaitingMessages } from './ChatNotices';
 import { BudgetDialog, ComposerOptions, PendingMode } from './ComposerOptions';
+import { draftOf, editDraft, takeOverDraft, useDraft } from './drafts';
 import { PromptCard } from './PromptCard';
 import { giveBackOptions, send } from './send';
-import { COMPOSER_ID, draftOf, editDraft, focusComposer, setOrigin, useChatOf, useDraft } from './store';
+import { COMPOSER_ID, focusComposer, setOrigin, useChatOf } from './store';
 
 /** A fork, a fresh start and `/clear` each go on in another session, and the window goes with them. */
 function useFollowChat(session: SessionView, chat: ChatView | undefined): void {
@@ -42,6 +43,14 @@ function useFollowChat(session: SessionView, chat: ChatView | undefined): void {
   useEffect(() => mode && editDraft(session.id, { permissionMode: mode }), [mode, session.id]);
 }
 
+function useEarlierDraft({ id, cliSessionId }: SessionView): void {
+  const earlier = cliSessionId ?? id;
+  const { text } = useDraft(earlier);
+  useEffect(() => {
+    if (text) takeOverDraft(earlier, id);
+  }, [text, earlier, id]);
+}
+
 interface ComposerProps {
   session: SessionView;
   choices: ResumeChoices | undefined;
@@ -56,6 +65,7 @@ export function Composer({ session, choices, onSent }: ComposerProps): ReactNode
   const [isSending, setSending] = useState(false);
   const [showsBudget, setShowsBudget] = useState(false);
   useFollowChat(session, chat);
+  useEarlierDraft(session);
   const isBusy = chat?.state === 'working' || chat?.state === 'needs_you';
   const canSend = text.trim() !== '' && !isSending;
   const [prompt] = chat?.prompts ?? [];

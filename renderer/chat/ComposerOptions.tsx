@@ -9,7 +9,7 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { Menu, MenuItem } from '../ui/Menu';
 import { showFailure } from '../ui/toasts';
-import { editDraft, useDraft } from './store';
+import { editDraft, useDraft } from './drafts';
 
 export const MODELS: [string | undefined, string][] = [
   [undefined, 'Default model'],

@@ -5,7 +5,8 @@ import { isOnDisk, start } from '../resume/actions';
 import { type Amendment, configure, useResume } from '../resume/store';
 import { pastObstacles } from '../resume/ways-on';
 import { showFailure } from '../ui/toasts';
-import { chatsOf, type Draft, draftOf, editDraft, NEW_SESSION, setOrigin, takeChat, useChat } from './store';
+import { type Draft, draftOf, editDraft, NEW_SESSION } from './drafts';
+import { chatsOf, setOrigin, takeChat, useChat } from './store';
 
 const optionsByChat = new Map<string, Draft['options']>();
 

@@ -1,47 +1,12 @@
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { ChatView, Fate } from '../../shared/chat';
 import type { SessionView } from '../../shared/library';
-import type { PermissionMode, RunRequest } from '../../shared/resume';
 import { call, onEvent, useConnection } from '../host/api';
 import { showFailure } from '../ui/toasts';
+import { forgetDrafts, giveBackUnsent, noteUnsent } from './drafts';
+import { isWaiting } from './streamed';
 
 export const COMPOSER_ID = 'composer';
-/** The key of the draft that has no session yet. */
-export const NEW_SESSION = '';
-
-export interface Draft {
-  text: string;
-  model?: string;
-  permissionMode: PermissionMode;
-  afterTurn: boolean;
-  /** For the next process only. */
-  options?: Partial<Pick<RunRequest, 'fork' | 'cwd' | 'name' | 'effort'>>;
-}
-
-const EMPTY: Draft = { text: '', permissionMode: 'default', afterTurn: false };
-
-/** By session. Only the text outlives the window. */
-const useDrafts = create<Record<string, Draft>>()(
-  persist(() => ({}), {
-    name: 'drafts',
-    partialize: (drafts) =>
-      Object.fromEntries(
-        Object.entries<Draft>(drafts).flatMap(([id, { text }]) => (text ? [[id, { ...EMPTY, text }]] : [])),
-      ),
-  }),
-);
-
-export const draftOf = (key: string): Draft => useDrafts.getState()[key] ?? EMPTY;
-export const useDraft = (key: string): Draft => useDrafts((drafts) => drafts[key] ?? EMPTY);
-
-export function editDraft(key: string, change: Partial<Draft>): void {
-  try {
-    useDrafts.setState({ [key]: { ...draftOf(key), ...change } });
-  } catch {
-    // The browser's storage is full. The draft is in memory all the same.
-  }
-}
 
 interface ChatState {
   /** The oldest first. */
@@ -53,16 +18,16 @@ interface ChatState {
 export const useChat = create<ChatState>(() => ({ chats: {}, origins: {} }));
 
 export function takeChat(chat: ChatView): void {
-  useChat.setState(({ chats }) =>
-    chat.revision > (chats[chat.id]?.revision ?? -1) ? { chats: { ...chats, [chat.id]: chat } } : {},
-  );
+  const { chats, origins } = useChat.getState();
+  if (chat.revision <= (chats[chat.id]?.revision ?? -1)) return;
+  useChat.setState({ chats: { ...chats, [chat.id]: chat } });
+  const waiting = chat.entries.filter(isWaiting).map(({ text }) => text);
+  noteUnsent(chat.id, origins[chat.id] ?? chat.sessionId, waiting);
 }
 
 /** For erased sessions. */
 export function forgetSessions(ids: ReadonlySet<string>): void {
-  const drafts = Object.entries(useDrafts.getState());
-  if (drafts.some(([key]) => ids.has(key)))
-    useDrafts.setState(Object.fromEntries(drafts.filter(([key]) => !ids.has(key))), true);
+  forgetDrafts(ids);
   const isKept = ({ state, sessionId }: ChatView): boolean => state !== 'ended' || !ids.has(sessionId ?? '');
   useChat.setState(({ chats }) => ({
     chats: Object.fromEntries(Object.entries(chats).filter(([, chat]) => isKept(chat))),
@@ -104,6 +69,7 @@ export function followChats(): () => void {
   const load = (): void =>
     void call('chat.list').then((chats) => {
       for (const chat of chats) takeChat(chat);
+      giveBackUnsent(chats.map(({ id }) => id));
     }, showFailure);
   load();
   const stops = [

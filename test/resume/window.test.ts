@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLAUDE, isRunning, standIn, withClaude } from '../support/claude.mjs';
+import { serve } from '../support/cli.mjs';
 import { Machine, PERSONAL, readJson, WORK, write } from '../support/machine.mjs';
 import { calls, fails, runs, says } from '../support/mock-api.mjs';
 import { expectAccessible, openApp } from '../support/page';
@@ -192,6 +193,29 @@ describe.skipIf(process.platform === 'win32')('right here, with the real CLI', (
     const [{ pid }] = await server.call('chat.list');
     await server.stop();
     await expect.poll(() => [pid, readJson(inProject('pid'))].map(isRunning)).toEqual([false, false]);
+  });
+
+  test('a held message and a draft outlast a quit, also when the session gains a record', async () => {
+    const { api, say, sees, exists, page, server, machine, id, box } = await chatting({ allowsBash: true });
+    api.on('Work', runs(UNTIL_GO));
+    await say('Work');
+    await exists('pid');
+    await page.getByRole('checkbox', { name: 'After this turn' }).check();
+    await say('Held');
+    await sees('waits for this turn');
+    await box.fill('Draft');
+    await page.reload();
+    await sees('waits for this turn');
+    expect(await box.inputValue()).toBe('Draft');
+    await server.stop();
+    machine.record(PERSONAL, 'adopted', { cliSessionId: id, cwd: machine.project() });
+    const again = await serve(machine, ['--port', new URL(server.origin).port]);
+    onTestFinished(again.stop);
+    await page.goto('about:blank');
+    await page.goto(again.url);
+    await expect.poll(() => box.inputValue()).toBe('Held\n\nDraft');
+    await page.reload();
+    await expect.poll(() => box.inputValue()).toBe('Held\n\nDraft');
   });
 
   test('a new session and a fork each open as a session of their own', async () => {
