@@ -28,7 +28,10 @@ function headlineOf({ count, groups }: Diagnosis): string {
 }
 
 function checkedWords({ checked: { profiles, transcripts, backups }, isComplete }: Diagnosis): string {
-  const checked = listOf([plural(profiles, 'profile'), plural(transcripts, 'transcript'), plural(backups, 'backup')]);
+  const counts = Object.entries({ profile: profiles, transcript: transcripts, backup: backups });
+  const checked = listOf(counts.flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : [])));
+  if (checked === '')
+    return 'No sessions were found on this computer. Look in a folder to search an old disk or backup.';
   const more = isComplete
     ? 'Every fix shows its changes first, and can be undone.'
     : 'Damage inside transcripts shows up as they are indexed.';

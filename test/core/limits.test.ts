@@ -1,11 +1,14 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { requireImportable } from '../../electron/core/backup/archive/manifest';
 import { FrameLog } from '../../electron/core/chat/frame-log';
+import { lookIn } from '../../electron/core/recovery/look-in';
 import { open, problemOf } from '../support/backend';
+import { standIn } from '../support/claude.mjs';
 import { runJson } from '../support/cli.mjs';
 import { save, writer } from '../support/conversation';
-import { Machine, PERSONAL, turns, WORK } from '../support/machine.mjs';
+import { Machine, PERSONAL, turns, WORK, write } from '../support/machine.mjs';
 
 const words = (count) => Array.from({ length: count }, (_, n) => `word${n}x`).join(' ');
 
@@ -38,6 +41,33 @@ test('a record over 10 MiB is named as such, and is not copied', async () => {
   expect((await call('library.overview')).problems[0].message).toContain('larger than 10 MiB');
   await call('transfer.run', {});
   expect(fs.existsSync(machine.file(WORK, 'a'))).toBe(false);
+});
+
+test('settings over 64 MiB are named as such, and left alone', async () => {
+  const machine = new Machine();
+  const file = write(path.join(machine.dataDir, 'settings.json'), `{"version":1}${' '.repeat(64 << 20)}`);
+  const { detail } = await problemOf(open(machine).call('settings.setTheme', { theme: 'dark' }));
+  expect([detail, fs.statSync(file).size]).toEqual([expect.stringContaining('larger than 64 MiB'), (64 << 20) + 13]);
+});
+
+test.skipIf(process.platform === 'win32')('a 17th conversation is refused until one is stopped', async () => {
+  const machine = new Machine();
+  const claude = standIn(machine, '[ "$1" = --help ] || exec cat > /dev/null');
+  const { call } = open(machine, { env: machine.env, launcher: { findProgram: async () => claude } });
+  const start = () => call('chat.send', { cwd: machine.project(), text: 'Hi' });
+  for (let n = 0; n < 16; n++) expect((await start()).obstacle).toBeFalsy();
+  expect((await problemOf(start())).message).toContain('16 conversations are running');
+  const [{ pid }] = await call('chat.list');
+  await call('resume.stop', { id: String(pid) });
+  expect(await problemOf(start())).toBeNull();
+});
+
+test('a search of too many folders keeps the nearest, and says so', async () => {
+  const { home } = new Machine();
+  for (const file of ['a/near.jsonl', 'a/b/c/deep.jsonl', 'z/last.jsonl']) write(path.join(home, 'disk', file), '{}');
+  const { transcripts, problem } = await lookIn(path.join(home, 'disk'), [], 4);
+  expect([...transcripts.keys()].sort()).toEqual(['last', 'near']);
+  expect(problem.message).toContain('Only the first 4 folders');
 });
 
 test('find stops at 10,000 matches, and says so', async () => {

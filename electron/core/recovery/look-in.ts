@@ -39,7 +39,7 @@ function take(finds: FolderFinds, dir: string, name: string): void {
 }
 
 /** Only reads, follows no link, and leaves out `own`: the folders that are in use now. */
-export async function lookIn(top: string, own: string[]): Promise<FolderFinds> {
+export async function lookIn(top: string, own: string[], maxFolders = MAX_FOLDERS): Promise<FolderFinds> {
   const inUse = own.map(realPathOf);
   const finds = noFinds();
   const unreadable: Problem[] = [];
@@ -49,16 +49,16 @@ export async function lookIn(top: string, own: string[]): Promise<FolderFinds> {
     if (inUse.some((one) => isWithin(dir, one))) continue;
     for (const entry of listFolder(dir, unreadable)) {
       if (entry.isFile()) take(finds, dir, entry.name);
-      else if (entry.isDirectory() && !SKIPPED.has(entry.name) && queue.length < MAX_FOLDERS)
+      else if (entry.isDirectory() && !SKIPPED.has(entry.name) && queue.length < maxFolders)
         queue.push(path.join(dir, entry.name));
     }
     await breathe();
   }
   // A system backup has a record many times over, and the latest is the best.
   finds.records.sort((a, b) => b.record.lastActivity - a.record.lastActivity);
-  const tooLarge = `Only the first ${formatCount(MAX_FOLDERS)} folders in ${top} were searched.`;
+  const tooLarge = `Only the first ${formatCount(maxFolders)} folders in ${top} were searched.`;
   finds.problem =
-    queue.length >= MAX_FOLDERS
+    queue.length >= maxFolders
       ? new AppError('error', tooLarge, 'Choose a folder further in, such as its .claude.').problem
       : (unreadable[0] ?? null);
   return finds;
