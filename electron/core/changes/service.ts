@@ -25,9 +25,16 @@ const CANCELLED = new AppError('error', 'The change was cancelled before it bega
 
 export type Planner<Planned extends { plan: Plan } = { plan: Plan }> = (library: Library) => Promise<Planned>;
 
+/** What the user saw of a plan. Its steps are made again when it is applied, so they are not held. */
+interface Offer {
+  planner: Planner;
+  profileId: string;
+  seen: { item: Group['item']; waitsForDesktop: boolean }[];
+}
+
 /** The user agreed to what they saw, not to bytes: Desktop saves a record again and again without changing that. */
-function isAsReviewed(seen: Group, fresh: Group): boolean {
-  const gist = ({ item: { action, notes, hazards } }: Group): unknown => ({ action, notes, hazards });
+function isAsReviewed(seen: Group['item'], fresh: Group['item']): boolean {
+  const gist = ({ action, notes, hazards }: Group['item']): unknown => ({ action, notes, hazards });
   return isDeepStrictEqual(gist(seen), gist(fresh));
 }
 
@@ -36,7 +43,7 @@ export class ChangeService {
   readonly ledger: LedgerReader;
   /** Receipts that this process found interrupted and settled, and the ones it could not. */
   readonly recovery = { receipts: [] as string[], problems: [] as Problem[] };
-  private readonly offers = new Map<string, { plan: Plan; planner: Planner }>();
+  private readonly offers = new Map<string, Offer>();
   private readonly running = new Map<string, { cancel: AbortController; result: Promise<unknown> }>();
 
   constructor(
@@ -60,7 +67,8 @@ export class ChangeService {
   ): Promise<{ planId: string; planned: Planned }> {
     const planned = await planner(await this.store.current());
     const planId = randomUUID();
-    this.offers.set(planId, { plan: planned.plan, planner });
+    const seen = planned.plan.groups.map((group) => ({ item: group.item, waitsForDesktop: needsDesktopQuit(group) }));
+    this.offers.set(planId, { planner, profileId: planned.plan.profile.id, seen });
     for (const old of [...this.offers.keys()].slice(0, -OFFERS_KEPT)) this.offers.delete(old);
     return { planId, planned };
   }
@@ -70,19 +78,18 @@ export class ChangeService {
     const offer = this.offers.get(planId);
     if (!offer) throw new AppError('not_found', 'That preview is out of date.', 'Review the change again.');
     const ticked = new Set(itemIds);
-    const seen = new Map(
-      offer.plan.groups.filter(({ item }) => ticked.has(item.id)).map((group) => [group.item.id, group]),
-    );
+    const chosen = offer.seen.filter(({ item }) => ticked.has(item.id));
+    const seen = new Map(chosen.map(({ item }) => [item.id, item]));
     return this.track(planId, async (signal) => {
-      if ([...seen.values()].some(needsDesktopQuit)) await this.waitForDesktopToQuit(planId, signal);
+      if (chosen.some(({ waitsForDesktop }) => waitsForDesktop)) await this.waitForDesktopToQuit(planId, signal);
       return this.locked(planId, signal, async (library) => {
         const { plan } = await offer.planner(library);
         const groups = plan.groups.filter((fresh) => {
           const reviewed = seen.get(fresh.item.id);
-          return reviewed && plan.profile.id === offer.plan.profile.id && isAsReviewed(reviewed, fresh);
+          return reviewed && plan.profile.id === offer.profileId && isAsReviewed(reviewed, fresh.item);
         });
         for (const { item } of groups) seen.delete(item.id);
-        const outdated = [...seen.values()].map(({ item: { id, title } }) => ({ id, title }));
+        const outdated = [...seen.values()].map(({ id, title }) => ({ id, title }));
         return { receipt: await this.write(planId, { ...plan, groups }, signal), outdated };
       });
     }).catch((error: unknown) => {
