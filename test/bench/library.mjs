@@ -60,8 +60,7 @@ async function benchIndex(report, machine, files) {
   report.relative('Cache', cache / 1e6, 'MB', files.reduce((sum, { size }) => sum + size, 0) / 1e6, 0.25);
 }
 
-async function benchSearch(report, server, dir) {
-  const baseline = median(await repeated(RUNS, () => ripgrep(dir, 'zebrafish')));
+async function benchSearch(report, server, baseline) {
   report.figure('Baseline: ripgrep', baseline, 'ms');
   for (const query of [...ORDINARY, ...HARD]) {
     const { total } = await server.call('search.run', { query });
@@ -115,10 +114,12 @@ export async function benchLibrary(report, given) {
   const machine = machineOn(dir);
   await benchIndex(report, machine, files);
   await benchList(report, machine, true);
+  // Before the server starts: this blocks, and a connection left idle meanwhile would be closed under the next call.
+  const searchBaseline = median(await repeated(RUNS, () => ripgrep(dir, 'zebrafish')));
   await withServer(machine, async (server) => {
     await indexed(server);
     await setTimeout(3000);
-    await benchSearch(report, server, dir);
+    await benchSearch(report, server, searchBaseline);
     await benchReader(report, server, machine, files);
     if (!hasProc) return;
     report.atMost('Backend memory while searching and reading', peakMegabytes(server), 'MB', 400);

@@ -5,6 +5,7 @@ import { isMainThread } from 'node:worker_threads';
 // the memory that a full collection leaves.
 
 const TICK_MS = 5;
+const RSS_MS = 250;
 const WORTH_LOGGING_MS = 30;
 
 const log = (entry) => fs.appendFileSync(process.env.SOAK_LOG, `${JSON.stringify(entry)}\n`);
@@ -16,6 +17,12 @@ function times() {
 }
 
 let last = times();
+/** V8 hands pages back some time after a collection, so one reading beside it would mostly measure garbage. */
+let leastRss = Number.POSITIVE_INFINITY;
+
+function readRss() {
+  leastRss = Math.min(leastRss, process.memoryUsage.rss());
+}
 
 function tick() {
   const now = times();
@@ -27,13 +34,16 @@ function tick() {
 function sample() {
   tick();
   globalThis.gc();
-  const { heapUsed, rss } = process.memoryUsage();
-  log({ at: last.at, heap: heapUsed / 1e6, rss: rss / 1e6, descriptors: fs.readdirSync('/proc/self/fd').length });
+  readRss();
+  const heap = process.memoryUsage().heapUsed / 1e6;
+  log({ at: last.at, heap, rss: leastRss / 1e6, descriptors: fs.readdirSync('/proc/self/fd').length });
+  leastRss = Number.POSITIVE_INFINITY;
   // That pause was the probe's own.
   last = times();
 }
 
 if (isMainThread) {
   setInterval(tick, TICK_MS).unref();
+  setInterval(readRss, RSS_MS).unref();
   process.on('SIGUSR2', sample);
 }

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { launchChromium } from '../support/chromium.mjs';
 import { serve } from '../support/cli.mjs';
 import { WORK } from '../support/machine.mjs';
-import { hasProc, indexed } from './backend.mjs';
+import { hasProc, indexed, peakMegabytes } from './backend.mjs';
 import { median } from './report.mjs';
 import { GROWING, Load, SESSIONS } from './soak-load.mjs';
 
@@ -30,9 +30,10 @@ function reportStalls(report, gaps) {
 }
 
 /** The floor of the last quarter against that of the second: the first fills caches, and peaks are work under way. */
-function reportGrowth(report, samples) {
+function reportGrowth(report, samples, peak) {
   const size = samples.length >> 2;
   const quarters = { heap: 'Main heap, MB', rss: 'Resident memory, MB', descriptors: 'Descriptors' };
+  report.figure('Resident memory, peak', peak, 'MB');
   for (const [key, name] of Object.entries(quarters)) {
     const [early, late] = [samples.slice(size, 2 * size), samples.slice(-size)].map((some) =>
       Math.min(...some.map((sample) => sample[key])),
@@ -103,6 +104,7 @@ export async function benchSoak(report, seconds) {
     reportGrowth(
       report,
       during.filter(({ heap }) => heap),
+      peakMegabytes(server),
     );
   } finally {
     await Promise.all([browser.close(), server.stop()]);
