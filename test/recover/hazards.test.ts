@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { extractBatch } from '../../electron/core/cache/extract';
 import { projectFolderName } from '../../electron/core/transcripts/files';
 import { open, problemOf, undo } from '../support/backend';
 import { run } from '../support/cli.mjs';
@@ -259,4 +260,15 @@ describe('undo', () => {
     for (const _receipt of receipts) expect((await undo(machine)).preview.skipped).toEqual([]);
     expect(machine.snapshot()).toEqual(damaged);
   });
+});
+
+test.each([
+  ['in order', [0, 1, 2, 3], undefined],
+  ['with a line ahead of its parent', [0, 2, 1, 3], undefined],
+  ['with a line missing', [0, 2, 3], true],
+])('a transcript %s is marked for a search for gaps only when a parent is absent', async (_, order, isMarked) => {
+  const lines = turns('a', 'b', 'c', 'd').split(/(?<=\n)/);
+  const file = new Machine().transcript('one', order.map((n) => lines[n]).join(''));
+  const [{ summary }] = await extractBatch({ jobs: [{ path: file, from: null }], maxBytes: 1 << 20 });
+  expect(summary.hasLooseLink).toBe(isMarked);
 });

@@ -102,9 +102,10 @@ function extractFile({ path, from }: ExtractJob, maxBytes: number): Promise<Extr
     };
     let end = start;
     const seen = new Set<unknown>();
+    const awaited: string[] = [];
     for (const line of skimLines(source, start)) {
-      const parent = extract.summary.hasMessages && !extract.summary.hasLooseLink && textOf(line.entry?.parentUuid);
-      if (parent && !seen.has(parent) && !hasLineBefore(source, start, parent)) extract.summary.hasLooseLink = true;
+      const parent = extract.summary.hasMessages && textOf(line.entry?.parentUuid);
+      if (parent && !seen.has(parent)) awaited.push(parent);
       seen.add(line.entry?.uuid);
       addLine(extract, source, line);
       end = line.end;
@@ -112,6 +113,9 @@ function extractFile({ path, from }: ExtractJob, maxBytes: number): Promise<Extr
       extract.stamp = null;
       break;
     }
+    // Only now, since the CLI sometimes writes a line just ahead of its parent.
+    const isLoose = (parent: string): boolean => !seen.has(parent) && !hasLineBefore(source, start, parent);
+    if (!extract.summary.hasLooseLink && awaited.some(isLoose)) extract.summary.hasLooseLink = true;
     return Object.assign(extract, { bookmark: bookmarkAt(source, end) });
   });
 }

@@ -30,7 +30,7 @@ export interface Summary {
   hasMessages?: boolean;
   hasReply?: boolean;
   hasDamage?: boolean;
-  /** Some line named a parent that was not before it. A later line may have mended that. */
+  /** Some line named a parent that had not been written. A later line may have mended that. */
   hasLooseLink?: boolean;
 }
 
