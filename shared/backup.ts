@@ -183,7 +183,7 @@ export interface RestorePreview extends Review {
   targets: Record<string, { cliSessionId: string | null; cwd: string | null; profiles: string[] }>;
 }
 
-export const archiveRequestSchema = z.object({
+const archiveRequestSchema = z.object({
   file: text,
   passphrase: text.optional(),
   dryRun: z.boolean().default(false),

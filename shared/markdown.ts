@@ -3,7 +3,7 @@ import type { Nodes, Root } from 'mdast';
 /** Longer text is shown plain: a Markdown parser can take minutes over a hostile megabyte. */
 export const MAX_MARKDOWN_LENGTH = 30_000;
 
-export const isSafeLink = (url: string): boolean => /^(https?:\/\/|mailto:)/i.test(url);
+const isSafeLink = (url: string): boolean => /^(https?:\/\/|mailto:)/i.test(url);
 
 /** Raw HTML, images (which a viewer would fetch) and links that could run something. */
 export function isUnsafeNode(node: Nodes): boolean {

@@ -16,12 +16,12 @@ export function KeepOut({ project }: { project: string | null }): ReactNode {
     <button
       type="button"
       className="keep-out faint"
-      aria-label={`Never in ${destination.name}: ${name}`}
+      aria-label={`Keep out of ${destination.name}: ${name}`}
       title={`Save a rule that keeps ${name} out of ${destination.name}`}
       onClick={() => keepOut(project, destination.key)}
     >
       <Ban />
-      <span className="clip">Never in {destination.name}</span>
+      <span className="clip">Keep out of {destination.name}</span>
     </button>
   );
 }

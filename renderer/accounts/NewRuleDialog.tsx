@@ -46,7 +46,7 @@ function RuleReview({ preview }: { preview: RulePreview }): ReactNode {
     <>
       <p className="soft rule-intro">
         From now on every new session of {fromName} is copied to {toName} without asking. Unticking leaves out only the
-        sessions listed here; <strong>Never in {toName}</strong> keeps out a project’s future ones too.
+        sessions listed here; <strong>Keep out of {toName}</strong> covers a project’s future ones too.
       </p>
       {problem && <ProblemNotice banner problem={problem} />}
       <Destination value={destination}>

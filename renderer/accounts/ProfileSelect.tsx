@@ -4,7 +4,7 @@ import type { ProfileView } from '../../shared/library';
 import { useLoaded } from '../app/store';
 
 /** Rules name a profile whichever Desktop folder it is in. */
-export const useRuleProfiles = (): ProfileView[] => uniqueBy(useLoaded().overview.profiles, ({ key }) => key);
+const useRuleProfiles = (): ProfileView[] => uniqueBy(useLoaded().overview.profiles, ({ key }) => key);
 
 export function ProfileSelect({
   label,

@@ -7,7 +7,7 @@ import { useReader } from './store';
 /** For the rows, which exist only while a thread is open. */
 export const currentThread = (): Thread => useReader.getState().thread as Thread;
 
-export function loadDetail({ part, offset, index }: BlockRef, start?: number): Promise<BlockDetail> {
+function loadDetail({ part, offset, index }: BlockRef, start?: number): Promise<BlockDetail> {
   return call('conversation.detail', {
     ...currentThread(),
     at: { part, offset, index },

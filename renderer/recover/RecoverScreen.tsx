@@ -30,12 +30,23 @@ function headlineOf({ count, groups }: Diagnosis): string {
 function checkedWords({ checked: { profiles, transcripts, backups }, isComplete }: Diagnosis): string {
   const counts = Object.entries({ profile: profiles, transcript: transcripts, backup: backups });
   const checked = listOf(counts.flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : [])));
-  if (checked === '')
-    return 'No sessions were found on this computer. Look in a folder to search an old disk or backup.';
+  if (checked === '') return 'There are no profiles, transcripts or backups to check.';
   const more = isComplete
     ? 'Every fix shows its changes first, and can be undone.'
     : 'Damage inside transcripts shows up as they are indexed.';
   return `Checked ${checked}. ${more}`;
+}
+
+function NoFindings({ hasSessions }: { hasSessions: boolean }): ReactNode {
+  return hasSessions ? (
+    <Empty icon={CircleCheck} title="Every session is where Claude expects it">
+      <p>If one is missing all the same, a system backup or an old disk may hold it.</p>
+    </Empty>
+  ) : (
+    <Empty icon={FolderSearch} title="No conversations on this computer">
+      <p>A system backup or an old disk may hold them. Choose “Look in a folder” to search one.</p>
+    </Empty>
+  );
 }
 
 function copyDiagnostics(): void {
@@ -89,11 +100,7 @@ export function RecoverScreen(): ReactNode {
         {diagnosis.problems.map((one) => (
           <ProblemNotice key={one.message} tone="warn" problem={one} />
         ))}
-        {diagnosis.groups.length === 0 && (
-          <Empty icon={CircleCheck} title="Every session is where Claude expects it">
-            <p>If one is missing all the same, a system backup or an old disk may hold it.</p>
-          </Empty>
-        )}
+        {diagnosis.groups.length === 0 && <NoFindings hasSessions={diagnosis.checked.transcripts > 0} />}
         {SECTIONS.map(([section, heading]) => {
           const groups = diagnosis.groups.filter((group) => group.section === section);
           return (

@@ -57,7 +57,7 @@ export function waysOn({ kind }: Obstacle, session: SessionView | undefined, way
   }
 }
 
-export const amended = <Request extends Amendment>(request: Request, amendment: Amendment): Request => ({
+const amended = <Request extends Amendment>(request: Request, amendment: Amendment): Request => ({
   ...request,
   ...amendment,
   agreed: [...(request.agreed ?? []), ...(amendment.agreed ?? [])],

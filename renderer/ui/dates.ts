@@ -3,7 +3,7 @@ import { plural } from '../../shared/words';
 const format = (options: Intl.DateTimeFormatOptions): ((time: number) => string) =>
   new Intl.DateTimeFormat(undefined, options).format;
 
-export const clockTime = format({ timeStyle: 'short' });
+const clockTime = format({ timeStyle: 'short' });
 export const dateAndTime = format({ dateStyle: 'medium', timeStyle: 'short' });
 const monthAndDay = format({ month: 'short', day: 'numeric' });
 const fullDate = format({ dateStyle: 'medium' });

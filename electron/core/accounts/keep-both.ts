@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Note } from '../../../shared/changes';
 import { titleOf } from '../../../shared/words';
@@ -8,15 +7,12 @@ import type { Profile } from '../library/model';
 import { bring, type Companion } from '../migration/facts';
 import { recordContent } from '../migration/record-edit';
 import { sideFilesOf, type TranscriptFile } from '../transcripts/files';
+import { uuidFrom } from '../uuid';
 import type { Conflict, RulePlan } from './planner';
 
 const EARLIER_IDS = ['overflowCliSessionIds', 'preClearCliSessionId', 'unarchivedCliSessionId'];
 
-/** Shaped like a UUID, and the same each time, so that a plan matches its review. */
-function idFrom(...parts: unknown[]): string {
-  const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
-}
+const idFrom = (...parts: unknown[]): string => uuidFrom(JSON.stringify(parts));
 
 /** The file's name is what the CLI goes by, so the copy continues on its own. */
 function copyUnder(id: string, transcript: TranscriptFile): Step[] {

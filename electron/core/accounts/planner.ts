@@ -55,7 +55,7 @@ const isListedBeside = (destination: Profile, { copy: { record }, theirs }: Conf
     (other) => other !== theirs && record.transcriptIds.every((id) => other.transcriptIds.includes(id)),
   );
 
-export const usesLiveTranscript = ({ steps }: Group, live: LiveSession[]): boolean =>
+const usesLiveTranscript = ({ steps }: Group, live: LiveSession[]): boolean =>
   steps.some(({ transcriptId }) => live.some(({ sessionId }) => sessionId === transcriptId));
 
 /** A transfer with `update`, of the sessions that nothing holds back. It creates and replaces, and never removes. */

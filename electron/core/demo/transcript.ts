@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../shared/json';
-import { sampleUuid } from './ids';
+import { uuidFrom } from '../uuid';
 
 export interface TranscriptSetup {
   id: string;
@@ -133,6 +133,6 @@ export class TranscriptWriter {
   }
 
   private nextId(kind: string): string {
-    return sampleUuid(`${this.setup.id}/${this.setup.agentId}/${kind}/${this.lines.length}`);
+    return uuidFrom(`${this.setup.id}/${this.setup.agentId}/${kind}/${this.lines.length}`);
   }
 }

@@ -7,7 +7,7 @@ import { COWORK_FOLDER, SESSIONS_FOLDER } from '../desktop/roots';
 import { makePrivateFolder } from '../files/write';
 import { settingsFileIn } from '../settings/store';
 import { projectFolderName, projectsDirOf } from '../transcripts/files';
-import { sampleUuid } from './ids';
+import { uuidFrom } from '../uuid';
 import { receipts, TERMINAL_SESSIONS } from './other-sessions';
 import { MOVED_PROJECT, type ProfileName, SAMPLE_SESSIONS, type SampleSession } from './sessions';
 import { TranscriptWriter } from './transcript';
@@ -21,8 +21,8 @@ export interface SamplePlaces {
   dataDir: string;
 }
 
-const accountOf = (name: ProfileName): string => sampleUuid(`account ${name}`);
-const orgOf = (name: ProfileName): string => sampleUuid(`org ${name}`);
+const accountOf = (name: ProfileName): string => uuidFrom(`account ${name}`);
+const orgOf = (name: ProfileName): string => uuidFrom(`org ${name}`);
 const keyOf = (name: ProfileName): string => `${accountOf(name)}/${orgOf(name)}`;
 const profileDir = ({ root }: SamplePlaces, name: ProfileName): string => path.join(root, SESSIONS_FOLDER, keyOf(name));
 
@@ -46,7 +46,7 @@ function saveTranscript(claudeCodeDir: string, writer: TranscriptWriter): void {
 
 function writeSession(places: SamplePlaces, session: SampleSession, now: number): void {
   const { title, project, worktree, state } = session;
-  const sessionId = `local_${sampleUuid(`record ${title}`)}`;
+  const sessionId = `local_${uuidFrom(`record ${title}`)}`;
   const originCwd = path.join(places.homeDir, 'code', project);
   const cwd = worktree ? path.join(originCwd, '.claude', 'worktrees', worktree.name) : originCwd;
   makePrivateFolder(
@@ -62,7 +62,7 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
 
   const transcriptOf = (seed: string, script: SampleSession['script'], startedAt: number): string => {
     const model = project === 'notes' || project === 'infra' ? 'claude-sonnet-4-5' : undefined;
-    const writer = new TranscriptWriter({ id: sampleUuid(seed), cwd, branch, model, startedAt });
+    const writer = new TranscriptWriter({ id: uuidFrom(seed), cwd, branch, model, startedAt });
     script(writer);
     if (state === 'unlisted') writer.note({ type: 'ai-title', aiTitle: title });
     if (state === 'line_lost') writer.lines.splice(-3, 1);
@@ -121,7 +121,7 @@ function writeSession(places: SamplePlaces, session: SampleSession, now: number)
 function writeOthers({ homeDir, root, claudeCodeDir }: SamplePlaces, now: number): void {
   for (const { project, hoursAgo, script } of TERMINAL_SESSIONS) {
     const setup = {
-      id: sampleUuid(`terminal ${hoursAgo}`),
+      id: uuidFrom(`terminal ${hoursAgo}`),
       cwd: path.join(homeDir, 'code', project),
       entrypoint: 'cli',
     };
@@ -129,10 +129,10 @@ function writeOthers({ homeDir, root, claudeCodeDir }: SamplePlaces, now: number
     script(writer);
     saveTranscript(claudeCodeDir, writer);
   }
-  const sessionId = `local_${sampleUuid('cowork record')}`;
+  const sessionId = `local_${uuidFrom('cowork record')}`;
   const dir = path.join(root, COWORK_FOLDER, keyOf('acme'));
   const task = new TranscriptWriter({
-    id: sampleUuid('cowork'),
+    id: uuidFrom('cowork'),
     cwd: '/sessions/receipts',
     branch: 'HEAD',
     startedAt: now - 50 * HOUR,

@@ -2,7 +2,7 @@ import { startDetached } from './run';
 import { isInsideWsl, type System } from './system';
 
 /** Null where there is no screen to open a browser on. */
-export function linkOpener(system: System, url: string): [program: string, ...args: string[]] | null {
+function linkOpener(system: System, url: string): [program: string, ...args: string[]] | null {
   if (system.platform === 'darwin') return ['open', url];
   if (system.platform === 'win32' || isInsideWsl(system)) return ['rundll32.exe', 'url.dll,FileProtocolHandler', url];
   return system.env.DISPLAY || system.env.WAYLAND_DISPLAY ? ['xdg-open', url] : null;

@@ -55,7 +55,7 @@ export function parseWindowsProcesses(output: string): ProcessInfo[] {
 }
 
 /** From `tasklist /fo csv /nh`: the programs that can be Desktop or the CLI, without their paths. */
-export function parseTasklist(output: string): ProcessInfo[] {
+function parseTasklist(output: string): ProcessInfo[] {
   return [...output.matchAll(/^"((?:claude|node)\.exe)","(\d+)"/gim)].map(([, name = '', pid]) => ({
     pid: Number(pid),
     name,

@@ -3,7 +3,6 @@ import { isPresent, maxBy, unique } from '../../../shared/collections';
 import type { JsonObject } from '../../../shared/json';
 import { type FolderPair, projectOf } from '../../../shared/paths';
 import { titleOf } from '../../../shared/words';
-import { uuidFrom } from '../backup/restore/transcripts';
 import type { Content, Step, Target } from '../changes/plan';
 import { type DesktopRecord, EARLIER_ID_FIELDS } from '../desktop/record';
 import { type FileRef, hashOf, isGone, listFilesBelow, realPathOf, refOf } from '../files/read';
@@ -11,6 +10,7 @@ import type { Copy, Profile } from '../library/model';
 import { recordContent } from '../migration/record-edit';
 import { projectFolderName, projectsDirOf, releaseMarkerOf, type TranscriptFile } from '../transcripts/files';
 import type { Repointing } from '../transcripts/repoint';
+import { uuidFrom } from '../uuid';
 import type { Scene } from './scene';
 import type { SpareRecord } from './traces';
 

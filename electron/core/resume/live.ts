@@ -13,7 +13,7 @@ export interface PidFile {
   entry: JsonObject;
 }
 
-export const remoteControlUrl = (bridgeSessionId: string): string =>
+const remoteControlUrl = (bridgeSessionId: string): string =>
   `https://claude.ai/code/${encodeURIComponent(bridgeSessionId)}`;
 
 export const isOfOtherSystem = ({ platform }: Context, entry: JsonObject): boolean =>

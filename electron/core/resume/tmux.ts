@@ -14,7 +14,7 @@ export interface Pane {
 }
 
 /** tmux expands `#` in a name and forbids `.` and `:`, so ours hold none. */
-export function tmuxName(words: string, taken: string[]): string {
+function tmuxName(words: string, taken: string[]): string {
   const base = `claude-${words.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, 32)}`.replace(/-+/g, '-').replace(/-$/, '');
   let name = base;
   for (let number = 2; taken.includes(name); number++) name = `${base}-${number}`;

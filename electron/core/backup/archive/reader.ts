@@ -20,7 +20,7 @@ import {
 
 const [FILE_TYPE, PLAIN_FILE] = [0o170000, 0o100000];
 
-export function refusal(why: string, detail = ''): AppError {
+function refusal(why: string, detail = ''): AppError {
   const remedy = 'Nothing was imported. Copy the archive again, or export a new one.';
   return new AppError('invalid_input', `This archive cannot be imported: ${why}.`, remedy, detail);
 }

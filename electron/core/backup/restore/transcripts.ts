@@ -1,7 +1,7 @@
 import { unique } from '../../../../shared/collections';
 import type { TranscriptFile } from '../../transcripts/files';
+import { uuidFrom } from '../../uuid';
 import { DamagedChunk, readStored } from '../../vault/chunks';
-import { sha256 } from '../../vault/format';
 import type { Version } from '../../vault/holdings';
 import { fingerprintOf, tipsOf } from '../../vault/versions';
 import type { Scene } from './scene';
@@ -96,13 +96,6 @@ export async function offerOf(
       });
   }
   return offer;
-}
-
-export function uuidFrom(text: string): string {
-  const hex = sha256(text);
-  return [hex.slice(0, 8), hex.slice(8, 12), `4${hex.slice(13, 16)}`, `8${hex.slice(17, 20)}`, hex.slice(20, 32)].join(
-    '-',
-  );
 }
 
 /**
