@@ -1,4 +1,4 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { useVirtualizer, type Virtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, LoaderCircle } from 'lucide-react';
 import {
   type ReactNode,
@@ -18,7 +18,7 @@ import { Button } from '../ui/Button';
 import { useHighlight } from './highlight';
 import { RowView } from './RowView';
 import { assembleRows, holds, type Row } from './rows';
-import { extend, type ReaderState, showWindow, useReader } from './store';
+import { extend, type ReaderState, showWindow, type Target, useReader } from './store';
 
 const LOAD_WITHIN_ROWS = 6;
 const TRIM_ABOVE_ROWS = 300;
@@ -48,6 +48,23 @@ function useKeepEndInView(scroller: RefObject<HTMLElement | null>): void {
     observer.observe(element);
     return () => observer.disconnect();
   }, [scroller]);
+}
+
+/** The list scrolls to an index, so rows that load above before it has landed mean aiming again. */
+function useJump(virtualizer: Virtualizer<HTMLDivElement, Element>, rows: Row[], focus: Target | null): void {
+  const latest = useRef<{ focus: Target | null; isUnderWay: boolean }>(undefined);
+  useLayoutEffect(() => {
+    if (latest.current?.focus === focus && !latest.current.isUnderWay) return;
+    const exact = rows.findIndex((row) => holds(row, focus));
+    const index = exact >= 0 ? exact : rows.findIndex(({ at }) => focus && comparePositions(at, focus) >= 0);
+    const jump = { focus, isUnderWay: index >= 0 };
+    latest.current = jump;
+    const onSettled = (): void => {
+      jump.isUnderWay = false;
+    };
+    if (index >= 0) virtualizer.scrollToIndex(index, { align: 'start', onSettled });
+    else virtualizer.scrollToEnd();
+  }, [virtualizer, rows, focus]);
 }
 
 export function Conversation({
@@ -90,6 +107,7 @@ export function Conversation({
   const [first, last] = [items[0]?.index ?? 0, items.at(-1)?.index ?? 0];
   useHighlight(scroller, terms, focus);
   useKeepEndInView(scroller);
+  useJump(virtualizer, rows, focus);
 
   const showEnd = (): void => void (isAtEnd ? virtualizer.scrollToEnd() : showWindow(null));
 
@@ -100,14 +118,6 @@ export function Conversation({
       return focus && inView.some((row) => holds(row, focus)) ? focus : inView[0]?.at;
     },
   }));
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only a jump scrolls, never a change of rows
-  useLayoutEffect(() => {
-    const exact = rows.findIndex((row) => holds(row, focus));
-    const index = exact >= 0 ? exact : rows.findIndex(({ at }) => focus && comparePositions(at, focus) >= 0);
-    if (index >= 0) virtualizer.scrollToIndex(index, { align: 'start' });
-    else virtualizer.scrollToEnd();
-  }, [focus]);
 
   useEffect(() => {
     const mayTrim = rows.length > TRIM_ABOVE_ROWS;

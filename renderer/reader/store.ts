@@ -99,8 +99,9 @@ export function openThread(thread: Thread, focus: Target | null = null): void {
 
 export function jumpTo(target: Target): void {
   const { window } = getState();
+  // Not in a window that is being replaced: its successor would bring the earlier jump back.
   const isLoaded =
-    window &&
+    window?.id === windowId &&
     (!window.before || comparePositions(window.before, target) <= 0) &&
     comparePositions(target, window.after) < 0;
   if (isLoaded) setState({ focus: { ...target } });

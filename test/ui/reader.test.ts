@@ -105,6 +105,43 @@ test('a long conversation opens at its end, and the outline, find and keys reach
   await isInView(page, 'Answer 1499.');
 });
 
+test('a jump lands on its message when more is loaded before the next frame', async () => {
+  const { page, sees } = await openApp(machineWith(long()).machine);
+  await isInView(page, 'Answer 1499.');
+  // As on a busy machine, where frames and their scroll events come later than answers.
+  await page.evaluate(() => {
+    window.requestAnimationFrame = (draw) => setTimeout(draw, 300);
+    window.cancelAnimationFrame = clearTimeout;
+    const delay = (event) => {
+      if (!event.isTrusted) return;
+      event.stopImmediatePropagation();
+      setTimeout(() => event.target.dispatchEvent(new Event('scroll')), 300);
+    };
+    addEventListener('scroll', delay, true);
+  });
+  await page.keyboard.press('ControlOrMeta+f');
+  await page.keyboard.type('answer 120.');
+  await sees('1 of 1');
+  await isInView(page, 'Answer 120.');
+});
+
+test('the later of two jumps wins, also when the earlier has to load first', async () => {
+  const { page, click, sees } = await openApp(machineWith(long()).machine);
+  await sees('1,500 prompts');
+  const held = [];
+  await page.route('**/conversation.page', (route) => held.push(route), { times: 2 });
+  await click('More');
+  await page.getByRole('menuitem', { name: 'Go to the start' }).click();
+  await expect.poll(() => held.length).toBe(2);
+  await page.keyboard.press('ControlOrMeta+f');
+  await page.keyboard.type('answer 1490.');
+  await isInView(page, 'Answer 1490.');
+  await Promise.all(held.map(async (route) => route.continue().then(() => route.request().response())));
+  await page.keyboard.press('Escape');
+  await expectAccessible(page);
+  await isInView(page, 'Answer 1490.');
+});
+
 test('search as you type opens the hit at its message, even deep in a tool’s output', async () => {
   const { machine } = machineWith(long(), writer('other', { startedAt: T0 * 1.01 }).prompt('Unrelated'));
   const { page, sees, titles } = await openApp(machine);
