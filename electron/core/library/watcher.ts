@@ -10,7 +10,7 @@ import { crossesWsl } from '../platform/system';
 import { repeat } from '../repeat';
 import { readSettings, settingsFileIn } from '../settings/store';
 import { projectsDirOf } from '../transcripts/files';
-import { type WorkerCall, WorkerClient } from '../workers/rpc';
+import { WorkerClient } from '../workers/rpc';
 import type { WatchApi } from '../workers/watch-worker';
 import { claudeSettingsFileIn } from './expiry';
 import type { Library } from './model';
@@ -47,8 +47,7 @@ const stampsOf = (files: string[]): string => files.map((file) => refOf(file)?.s
 export class LibraryWatcher {
   state: WatchState = { mode: 'events' };
   private readonly watched = new Map<string, Watched>();
-  private readonly worker: WorkerClient;
-  private readonly call: WorkerCall<WatchApi> = (name, input) => this.worker.call(name, input) as never;
+  private readonly worker: WorkerClient<WatchApi>;
   private readonly stopped = new AbortController();
   private readonly running: Promise<void>;
   private touched = new Set<string>();
@@ -139,7 +138,7 @@ export class LibraryWatcher {
     for (const [dir, { id, identity }] of this.watched) {
       if (trees.some((tree) => tree.dir === dir) && identityOf(dir) === identity) continue;
       this.watched.delete(dir);
-      await this.call('close', id).catch(() => {});
+      await this.worker.call('close', id).catch(() => {});
     }
     for (const tree of trees) {
       const identity = identityOf(tree.dir);
@@ -159,9 +158,9 @@ export class LibraryWatcher {
   private async listen(tree: Tree, entry: Watched): Promise<void> {
     const isWanted = (): boolean => this.watched.get(tree.dir) === entry;
     try {
-      await this.call('open', { id: entry.id, tree });
+      await this.worker.call('open', { id: entry.id, tree });
       while (isWanted() && !entry.failure) {
-        const news = await this.call('next', entry.id);
+        const news = await this.worker.call('next', entry.id);
         if (!news || !isWanted()) return;
         // A tree made again at once can get its old inode back.
         if (news.isGone) entry.identity = '';

@@ -1,15 +1,19 @@
 import path from 'node:path';
 import { workerData } from 'node:worker_threads';
-import type { Extract } from '../cache/extract';
+import type { extractBatch } from '../cache/extract';
 import { Indexer } from '../cache/indexer';
 import { summarise } from '../cache/summaries';
 import type { FileRef } from '../files/read';
 import { serveCalls, WorkerClient } from './rpc';
 
-const helper = new WorkerClient(path.join(import.meta.dirname, 'extract-worker.js'), workerData, () => {});
+const helper = new WorkerClient<{ extractBatch: typeof extractBatch }>(
+  path.join(import.meta.dirname, 'extract-worker.js'),
+  workerData,
+  () => {},
+);
 
 const indexer = new Indexer(workerData, {
-  extract: (request) => helper.call('extractBatch', request) as Promise<(Extract | null)[]>,
+  extract: (request) => helper.call('extractBatch', request),
   rest: () => helper.stop(),
 });
 

@@ -40,7 +40,7 @@ export function serveCalls(apiFor: (name: string) => WorkerApi | Promise<WorkerA
 }
 
 /** The main thread's side. The worker starts on first use, and again after it has ended. */
-export class WorkerClient {
+export class WorkerClient<Api extends WorkerApi = Record<string, (input: unknown) => unknown>> {
   private worker: Worker | undefined;
   private readonly waiting = new Map<number, (outcome: Outcome<unknown>) => void>();
   private nextId = 0;
@@ -69,7 +69,9 @@ export class WorkerClient {
     return this.worker;
   }
 
-  async call(name: string, input: unknown): Promise<unknown> {
+  readonly call: WorkerCall<Api> = (name, input) => this.send(name, input) as never;
+
+  private async send(name: string, input: unknown): Promise<unknown> {
     const id = this.nextId++;
     const answered = new Promise<Outcome<unknown>>((resolve) => this.waiting.set(id, resolve));
     this.start().postMessage({ id, name, input } satisfies Request);
