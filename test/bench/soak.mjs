@@ -30,10 +30,9 @@ function reportStalls(report, gaps) {
 }
 
 /** The floor of the last quarter against that of the second: the first fills caches, and peaks are work under way. */
-function reportGrowth(report, samples, peak) {
+function reportGrowth(report, samples) {
   const size = samples.length >> 2;
   const quarters = { heap: 'Main heap, MB', rss: 'Resident memory, MB', descriptors: 'Descriptors' };
-  report.figure('Resident memory, peak', peak, 'MB');
   for (const [key, name] of Object.entries(quarters)) {
     const [early, late] = [samples.slice(size, 2 * size), samples.slice(-size)].map((some) =>
       Math.min(...some.map((sample) => sample[key])),
@@ -101,10 +100,10 @@ export async function benchSoak(report, seconds) {
       most(entries.filter(({ at }) => at < start).map(({ cpu }) => cpu)),
       'ms',
     );
+    report.figure('Resident memory, peak', peakMegabytes(server), 'MB');
     reportGrowth(
       report,
       during.filter(({ heap }) => heap),
-      peakMegabytes(server),
     );
   } finally {
     await Promise.all([browser.close(), server.stop()]);
