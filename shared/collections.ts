@@ -49,3 +49,8 @@ export function interleaved<Item>(ordered: Item[], others: Item[], timeOf: (item
   }
   return all;
 }
+
+export const pickBy = <Value>(
+  record: Record<string, Value>,
+  keeps: (value: Value, key: string) => boolean,
+): Record<string, Value> => Object.fromEntries(Object.entries(record).filter(([key, value]) => keeps(value, key)));

@@ -15,7 +15,7 @@ import { Notice } from '../ui/Notice';
 import { showFailure } from '../ui/toasts';
 import { FailureNotice, SilenceNotice, WaitingMessages } from './ChatNotices';
 import { BudgetDialog, ComposerOptions, PendingMode } from './ComposerOptions';
-import { draftOf, editDraft, takeOverDraft, useDraft } from './drafts';
+import { draftOf, editDraft, useDraft, useEarlierDraft } from './drafts';
 import { PromptCard } from './PromptCard';
 import { giveBackOptions, send } from './send';
 import { COMPOSER_ID, focusComposer, setOrigin, useChatOf } from './store';
@@ -41,14 +41,6 @@ function useFollowChat(session: SessionView, chat: ChatView | undefined): void {
   // Approving a plan changes the mode.
   const mode = chat?.state === 'ended' ? undefined : chat?.permissionMode;
   useEffect(() => mode && editDraft(session.id, { permissionMode: mode }), [mode, session.id]);
-}
-
-function useEarlierDraft({ id, cliSessionId }: SessionView): void {
-  const earlier = cliSessionId ?? id;
-  const { text } = useDraft(earlier);
-  useEffect(() => {
-    if (text) takeOverDraft(earlier, id);
-  }, [text, earlier, id]);
 }
 
 interface ComposerProps {

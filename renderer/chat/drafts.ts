@@ -1,6 +1,9 @@
+import { useEffect } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { pickBy } from '../../shared/collections';
 import { isSameJson } from '../../shared/json';
+import type { SessionView } from '../../shared/library';
 import type { PermissionMode, RunRequest } from '../../shared/resume';
 
 /** The key of the draft that has no session yet. */
@@ -42,9 +45,6 @@ function evenWhenFull(change: () => void): void {
   }
 }
 
-const without = <T>(all: Record<string, T>, goes: (value: T, key: string) => boolean): Record<string, T> =>
-  Object.fromEntries(Object.entries(all).filter(([key, value]) => !goes(value, key)));
-
 export const editDraft = (key: string, change: Partial<Draft>): void =>
   evenWhenFull(() => useDrafts.setState({ [key]: { ...draftOf(key), ...change } }));
 
@@ -52,11 +52,14 @@ export const putBeforeDraft = (key: string, ...texts: string[]): void =>
   editDraft(key, { text: [...texts, draftOf(key).text].filter(Boolean).join('\n\n') });
 
 /** A session goes by its transcript's id until it has a record. */
-export function takeOverDraft(from: string, to: string): void {
-  const { text } = draftOf(from);
-  if (from === to || text === '') return;
-  putBeforeDraft(to, text);
-  editDraft(from, { text: '' });
+export function useEarlierDraft({ id, cliSessionId }: SessionView): void {
+  const earlier = cliSessionId ?? id;
+  const isLeftBehind = useDrafts((drafts) => earlier !== id && Boolean(drafts[earlier]?.text));
+  useEffect(() => {
+    if (!isLeftBehind) return;
+    putBeforeDraft(id, draftOf(earlier).text);
+    editDraft(earlier, { text: '' });
+  }, [isLeftBehind, earlier, id]);
 }
 
 export function noteUnsent(chat: string, session: string | null, texts: string[]): void {
@@ -76,6 +79,6 @@ export function giveBackUnsent(living: string[]): void {
 }
 
 export function forgetDrafts(keys: ReadonlySet<string>): void {
-  useDrafts.setState((drafts) => without(drafts, (_, key) => keys.has(key)), true);
-  useUnsent.setState((unsent) => without(unsent, ({ key }) => keys.has(key)), true);
+  useDrafts.setState((drafts) => pickBy(drafts, (_, key) => !keys.has(key)), true);
+  useUnsent.setState((unsent) => pickBy(unsent, ({ key }) => !keys.has(key)), true);
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { ChatView, Fate } from '../../shared/chat';
+import { pickBy } from '../../shared/collections';
 import type { SessionView } from '../../shared/library';
 import { call, onEvent, useConnection } from '../host/api';
 import { showFailure } from '../ui/toasts';
@@ -29,9 +30,7 @@ export function takeChat(chat: ChatView): void {
 export function forgetSessions(ids: ReadonlySet<string>): void {
   forgetDrafts(ids);
   const isKept = ({ state, sessionId }: ChatView): boolean => state !== 'ended' || !ids.has(sessionId ?? '');
-  useChat.setState(({ chats }) => ({
-    chats: Object.fromEntries(Object.entries(chats).filter(([, chat]) => isKept(chat))),
-  }));
+  useChat.setState(({ chats }) => ({ chats: pickBy(chats, isKept) }));
 }
 
 export const setOrigin = (chat: string, session: string | undefined): void =>

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unique } from '../../../shared/collections';
+import { pickBy, unique } from '../../../shared/collections';
 import { textsOf } from '../../../shared/json';
 import type { Invocation } from '../../../shared/resume';
 import type { Context } from '../context';
@@ -55,7 +55,7 @@ export const searchPathFor = (context: Context, program: string): string =>
 
 export function environmentFor(context: Context, { program, env }: Pick<Invocation, 'program' | 'env'>): Env {
   const all = { ...context.env, [pathKeyOf(context.env)]: searchPathFor(context, program), ...env };
-  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)) as Env;
+  return pickBy(all, (value) => value !== null) as Env;
 }
 
 /** Null when `--help` fails. That is not remembered, so that one bad moment does not cost a quarter of an hour. */

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { isPresent, unique } from '../../../../shared/collections';
+import { isPresent, pickBy, unique } from '../../../../shared/collections';
 import { type JsonObject, parseObject, textOf, textsOf } from '../../../../shared/json';
 import type { Content } from '../../changes/plan';
 import { accountFieldsOf } from '../../desktop/account-fields';
@@ -121,7 +121,7 @@ function fromSpare(scene: Scene, copy: Copy, traces: Trace[], salvaged: JsonObje
 
 function fromTranscript(scene: Scene, copy: Copy, traces: Trace[], salvaged: JsonObject): Offer {
   const { profile, record } = copy;
-  const known = Object.fromEntries(Object.entries(salvaged).filter(([name]) => name.startsWith('title')));
+  const known = pickBy(salvaged, (_, name) => name.startsWith('title'));
   const filesOf = (ids: unknown[]): TranscriptFile[] =>
     unique(ids.map(String)).flatMap((id) => (namedIn(profile).has(id) ? [] : (scene.transcriptFor(profile, id) ?? [])));
   const sure = [
