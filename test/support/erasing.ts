@@ -1,17 +1,21 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { open } from './backend';
-import { filesBelow, jsonLines } from './backups';
-import { Machine, PERSONAL, T0, WORK, write } from './machine.mjs';
+import { expect } from 'vitest';
+import { clear } from './accounts';
+import { open, transfer } from './backend';
+import { api, filesBelow, jsonLines, text } from './backups';
+import { runJson } from './cli.mjs';
+import { Machine, PERSONAL, readJson, T0, WORK, write } from './machine.mjs';
 import { unpacked } from './vault-files';
 
 /** One lower-case word, which the index stores as it is. */
 export const SECRET = 'zqxplantedsecretxqz';
 
 /** Every file that holds the text: as it is, as UTF-16, or compressed. */
-export function filesHolding(dir, text = SECRET) {
-  const holds = (bytes) => bytes.includes(text) || bytes.includes(Buffer.from(text, 'utf16le'));
+export function filesHolding(dir, words = SECRET) {
+  const holds = (bytes) => bytes.includes(words) || bytes.includes(Buffer.from(words, 'utf16le'));
   return filesBelow(dir)
-    .filter((file) => file.includes(text) || holds(unpacked(file)))
+    .filter((file) => file.includes(words) || holds(unpacked(file)))
     .map((file) => path.relative(dir, file));
 }
 
@@ -90,4 +94,38 @@ export async function erase(machine, sessions, overrides = {}) {
   const { call } = open(machine, { env: { ...machine.env, XDG_CONFIG_HOME: `${machine.root}/..` }, ...overrides });
   const preview = await call('erase.preview', { sessions });
   return { preview, erasure: await call('erase.run', { planId: preview.planId, confirmation: 'erase' }) };
+}
+
+export const idsListed = async (machine) => (await open(machine).call('library.sessions')).map(({ id }) => id).sort();
+
+export async function expectSoundVault(machine) {
+  expect(await api(machine).call('backup.verify')).toMatchObject({ damaged: [], problems: [] });
+}
+
+/** Puts the session into all that is ours too: backups, undo copies, a launch and the index. */
+export async function livedIn() {
+  const planted = plantedMachine();
+  const { machine, history } = planted;
+  const { backUp, restore } = api(machine);
+  await backUp();
+  await transfer(machine, { to: WORK });
+  clear(machine, PERSONAL, 'doomed', 'cli-last');
+  machine.transcript('cli-last', jsonLines(said('cli-last', 'l1', SECRET)));
+  await transfer(machine, { to: WORK, update: true });
+  const whole = text(history) + jsonLines(prompt('cli-last', SECRET));
+  write(history, whole);
+  await backUp();
+  // A restore replaces the prompt history, and keeps the one that it replaced.
+  write(history, jsonLines(prompt('cli-last', SECRET)));
+  fs.rmSync(path.join(machine.claudeDir, 'plans'), { recursive: true });
+  await restore();
+  await backUp();
+  const launch = readJson(new URL('../fixtures/v1/own/launches/20260301120000000-ab12/launch.json', import.meta.url));
+  for (const [id, fields] of Object.entries({ own: { sessionId: 'cli-doomed' }, fork: { resumes: 'cli-doomed' } })) {
+    write(path.join(machine.dataDir, 'launches', id, 'launch.json'), { ...launch, id, title: SECRET, ...fields });
+    write(path.join(machine.dataDir, 'launches', id, 'pane.log'), SECRET);
+  }
+  write(path.join(machine.dataDir, 'launches', 'other', 'launch.json'), { ...launch, id: 'other' });
+  await runJson(machine, ['search', SECRET]);
+  return planted;
 }

@@ -1,6 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { api, filesBelow, vaultOf } from './backups';
+import { Machine, PERSONAL, WORK, write } from './machine.mjs';
+import { CONNECTORS, talk } from './recovery';
+
+export const inClaudeCode = (machine, name) => path.join(machine.claudeDir, name);
+export const outcomes = ({ items }) => Object.fromEntries(items.map(({ id, outcome }) => [id, outcome]));
+
+/** `a` is listed in Personal and has a side file; `b` is a terminal session. */
+export function twoSessions() {
+  const machine = new Machine().named();
+  const { t, file } = talk(machine, 'cli-a', { entrypoint: 'claude-desktop' });
+  write(path.join(file.replace('.jsonl', ''), 'tool-results/out.txt'), 'output');
+  const record = machine.record(PERSONAL, 'a', { lastActivityAt: t.clock, ...CONNECTORS });
+  machine.profile(WORK);
+  return { machine, t, file, record, other: talk(machine, 'b').file, ...api(machine) };
+}
 
 export const offload = (machine, sessions, overrides = {}) =>
   api(machine, overrides).call('storage.offload', { sessions });

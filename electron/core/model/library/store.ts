@@ -16,7 +16,12 @@ import { hasSameIds, rememberSessions } from './seen';
 
 const everything: IsStale = () => true;
 const nothing: IsStale = () => false;
-const onlyTheVault: IsStale = () => false;
+
+interface ReadRequest {
+  isStale: IsStale;
+  /** Whether to probe the backup folder first. Otherwise the library gets the vault as it was last seen. */
+  looksAtVault: boolean;
+}
 
 /** How long a read waits for a slow backup folder. The first one has the window waiting for it. */
 const VAULT_PATIENCE_MS = { first: 100, later: 10_000 };
@@ -28,14 +33,13 @@ export class LibraryStore {
   /** The vault as the library has it. */
   private vaultIndex: VaultIndex | undefined;
   private reading: Promise<unknown> = Promise.resolve();
-  /** The checks of the callers who are waiting for the next read. */
-  private readonly staleChecks: IsStale[] = [];
+  /** What the callers who are waiting for the next read have asked for. */
+  private readonly requests: ReadRequest[] = [];
   private readonly readWhenFree = singleFlight(async () => {
-    const checks = this.staleChecks.splice(0);
-    // A transcript that grows tells nothing about the vault.
-    if (checks.includes(everything) || checks.includes(nothing))
+    const requests = this.requests.splice(0);
+    if (requests.some(({ looksAtVault }) => looksAtVault))
       await this.vault.lookFor(this.library ? VAULT_PATIENCE_MS.later : VAULT_PATIENCE_MS.first);
-    return this.read((dir) => checks.some((isStale) => isStale(dir)));
+    return this.read((dir) => requests.some(({ isStale }) => isStale(dir)));
   });
   /** The folders as they were when last remembered, by profile id. */
   private remembered = new Map<string, ProfileFolder>();
@@ -56,8 +60,8 @@ export class LibraryStore {
   }
 
   /** Gives a library whose reading began after this call. */
-  refresh(isStale: IsStale = everything): Promise<Library> {
-    this.staleChecks.push(isStale);
+  refresh(request: ReadRequest = { isStale: everything, looksAtVault: true }): Promise<Library> {
+    this.requests.push(request);
     const result = this.readWhenFree();
     this.firstRead ??= result;
     this.reading = result.catch(() => {
@@ -68,14 +72,15 @@ export class LibraryStore {
 
   /** Reads the settings and the other small files again, and keeps what was read of the large folders. */
   reloadSettings(): Promise<Library> {
-    return this.refresh(nothing);
+    return this.refresh({ isStale: nothing, looksAtVault: true });
   }
 
   /** Gives a library that has the vault as it is now. Use it before saying what is, or is not, in a backup. */
   async withVaultAsItIs(): Promise<Library> {
     await this.current();
     await this.vault.lookFor(VAULT_PATIENCE_MS.later);
-    return (await this.vault.known()) === this.vaultIndex ? this.current() : this.refresh(onlyTheVault);
+    if ((await this.vault.known()) === this.vaultIndex) return this.current();
+    return this.refresh({ isStale: nothing, looksAtVault: false });
   }
 
   /** Does the long part of `Library.vault` without stalling the thread. */

@@ -22,6 +22,7 @@ import { settingsFileIn } from '../../formats/settings/file';
 import { readSettings } from '../../formats/settings/store';
 import { projectsDirOf } from '../../formats/transcripts/files';
 import { claudeSettingsFileIn, managedSettingsFiles } from '../library/expiry';
+import type { IsStale } from '../library/folder-cache';
 import type { Library } from '../library/model';
 import type { LibraryStore } from '../library/store';
 import type { WatchCalls, WatchedTree } from './tree-watch';
@@ -205,8 +206,7 @@ export class LibraryWatcher {
     this.touched = new Set();
     this.gathering = undefined;
     this.nextReadAt = performance.now() + this.restMs;
-    this.store
-      .refresh((folder) => touched.some((dir) => isWithin(folder, dir) || isWithin(dir, folder)))
+    this.reread((folder) => touched.some((dir) => isWithin(folder, dir) || isWithin(dir, folder)))
       .then(({ transcripts }) => {
         this.restMs = transcripts.size * REST_MS_PER_TRANSCRIPT;
       })
@@ -220,9 +220,14 @@ export class LibraryWatcher {
       .map(([dir]) => dir);
     const start = performance.now();
     if (polled.length === 0 || start < this.nextPollAt) return;
-    const after = await this.store.refresh((folder) => polled.some((dir) => isWithin(folder, dir)));
+    const after = await this.reread((folder) => polled.some((dir) => isWithin(folder, dir)));
     if (after.problems.length !== library.problems.length) await this.checkPlaces();
     this.nextPollAt = performance.now() + (performance.now() - start) * POLL_REST;
+  }
+
+  /** A transcript that grows tells nothing about the vault. */
+  private reread(isStale: IsStale): Promise<Library> {
+    return this.store.refresh({ isStale, looksAtVault: false });
   }
 
   private report(): void {
