@@ -5,7 +5,7 @@ import { open } from '../support/backend';
 import { run } from '../support/cli.mjs';
 import { exported, save, writer } from '../support/conversation';
 import { Machine, write } from '../support/machine.mjs';
-import { anthropicKey, awsSecret, githubToken, privateKey } from '../support/secrets';
+import { anthropicKey, awsSecret, claudeToken, githubToken, privateKey } from '../support/secrets';
 
 /** Every run of 16 characters of a secret that is still in the text. */
 const leaks = (text, secret) =>
@@ -55,6 +55,15 @@ const PLACES = {
     githubToken,
     (t, key) => t.agent(`Try ${key}`, 'Go', (agent) => agent.bash('env', key), 'Done'),
   ],
+  'a sign-in token in a prompt, and the title that is cut from it': [
+    () => claudeToken('oat01'),
+    (t, key) => t.prompt(`Use ${key} from now on`),
+  ],
+  'a refresh token in printed credentials': [
+    () => claudeToken('ort01'),
+    (t, key) => t.bash('cat', JSON.stringify({ claudeAiOauth: { refreshToken: key } })),
+  ],
+  'an admin key in the environment': [() => claudeToken('admin01'), (t, key) => t.bash('env', `KEY=${key}\n`)],
   'a database address': [awsSecret, (t, key) => t.reply(`postgres://shop:${key}@db.internal/shop`)],
 };
 

@@ -10,6 +10,8 @@ const letters = (seed, length) =>
 
 export const githubToken = (seed) => `ghp_${letters(seed, 36)}`;
 export const anthropicKey = (seed) => `sk-ant-api03-${letters(seed, 93)}AA`;
+export const claudeToken = (kind) =>
+  `sk-ant-${kind}-${letters(kind, 40)}_${letters(`${kind}2`, 30)}-${letters(`${kind}3`, 21)}AA`;
 export const awsSecret = (seed) => letters(seed, 40);
 
 export function privateKey(seed) {
