@@ -28,7 +28,10 @@ const CASES = {
       priorCliSessionIds: ['cli-a'],
       lastActivityAt: t.clock + 1000,
     });
-    return { check: () => expect(recordA(machine)).toMatchObject({ cliSessionId: 'cli-a2', ...CONNECTORS }) };
+    return {
+      request: { only: ['stale_copy'] },
+      check: () => expect(recordA(machine)).toMatchObject({ cliSessionId: 'cli-a2', ...CONNECTORS }),
+    };
   },
   'missing_record: of unknown origin': ({ machine, record, t }) => {
     fs.rmSync(record);

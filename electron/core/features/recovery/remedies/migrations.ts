@@ -10,7 +10,7 @@ import type { DiagnosisContext } from '../context';
 import type { Detection } from '../detector';
 
 /** Words a finding, given the names of the profile that has the session and of the one that would get it. */
-type Describe = (fromName: string, toName: string) => Pick<Detection, 'cause' | 'remedy' | 'mode' | 'section'>;
+type Describe = (fromName: string, toName: string) => Pick<Detection, 'cause' | 'remedy' | 'mode'>;
 
 /** Asks the migration planner what it would do, so that Recover and Migrate never disagree. */
 export async function* pendingMigrations(
@@ -20,7 +20,7 @@ export async function* pendingMigrations(
   describe: Describe,
 ): AsyncGenerator<Detection> {
   const { library } = context;
-  const to = action === 'copy' ? context.request.to : undefined;
+  const { to } = context.request;
   if (library.profiles.length < 2 || (!to && !signedInProfile(library))) return;
   const request = migrationRequestSchema.parse({ to, update: action === 'update' });
   const selection = selectForMigration(library, request);
