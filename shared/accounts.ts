@@ -23,6 +23,8 @@ export const exclusionSchema = z.looseObject({
   remotes: z.array(z.string()).optional(),
   /** The user knows that the folder is not there. */
   isKnownGone: z.boolean().optional(),
+  /** The projects in the folder, or the folders that held them, which the user knows are not there. */
+  goneProjects: z.array(z.string().min(1)).optional(),
 });
 
 export type SavedExclusion = z.output<typeof exclusionSchema>;
@@ -32,8 +34,10 @@ export type Admission = 'admitted' | 'excluded' | 'unknown';
 
 export interface ExclusionView extends Exclusion {
   formerPaths: string[];
-  /** Its folder is not there. Until the user says why, auto-sync brings no new project into the profile. */
+  /** Its folder is not there. */
   hasVanished: boolean;
+  /** That folder, or the projects that have left it. Until the user says why, auto-sync brings no new project into the profile. */
+  missingFolders: string[];
   profileName: string;
   /** How many sessions of that project the profile lists already. An exclusion removes nothing. */
   alreadyThere: number;

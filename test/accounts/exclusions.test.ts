@@ -43,7 +43,15 @@ test('an excluded session raises no count, and a copy that is already there stay
   machine.record(WORK, 'diary', { cwd: diary, lastActivityAt: T0 - 1 });
   expect((await preview(machine, { update: true, sessions: ['diary'] })).items).toEqual([]);
   expect(await open(machine).call('exclusion.list')).toEqual([
-    { project: diary, profile: WORK, profileName: 'Work', alreadyThere: 1, formerPaths: [], hasVanished: false },
+    {
+      project: diary,
+      profile: WORK,
+      profileName: 'Work',
+      alreadyThere: 1,
+      formerPaths: [],
+      hasVanished: false,
+      missingFolders: [],
+    },
   ]);
 });
 

@@ -73,12 +73,14 @@ test('an exclusion knows its project by git remote: renamed, cloned, from a subf
 });
 
 test.each([
-  ['moved', ['known', 'later', 'new']],
-  ['gone', ['journal', 'known', 'later', 'new']],
+  ['diary', 'moved', 'diary', ['known', 'later', 'new']],
+  ['diary', 'gone', 'diary', ['journal', 'known', 'later', 'new']],
+  ['private/diary', 'moved', 'private', ['known', 'later', 'new']],
+  ['private/diary', 'gone', 'private', ['journal', 'known', 'later', 'new']],
 ])(
-  'while an excluded folder is missing, auto-sync holds new projects until it is said to be %s',
-  async (answer, all) => {
-    const { machine, diary, journal, rename } = withDiary();
+  'while the excluded %s is missing, auto-sync holds new projects until it is said to be %s',
+  async (project, answer, excluded, all) => {
+    const { machine, diary, journal, rename } = withDiary(excluded, project);
     machine.session(WORK, 'known');
     rename();
     machine.session(PERSONAL, 'journal', { cwd: journal });
@@ -95,6 +97,22 @@ test.each([
     expect(namesIn(machine, WORK)).toEqual(all);
   },
 );
+
+test('nothing is asked about a project that was gone before its folder was excluded, or that moved with it', async () => {
+  const machine = withRules().signIn(WORK);
+  const [parent, renamed] = [machine.project('private'), path.join(machine.home, 'renamed')];
+  machine.session(PERSONAL, 'old', { cwd: path.join(parent, 'old') });
+  machine.session(PERSONAL, 'diary', { cwd: machine.project('private/diary') });
+  const missing = async () => (await open(machine).call('exclusion.list')).flatMap((one) => one.missingFolders);
+  await open(machine).call('exclusion.add', { project: parent, profile: WORK });
+  expect(await missing()).toEqual([]);
+  fs.renameSync(parent, renamed);
+  expect(await missing()).toEqual([parent]);
+  await open(machine).call('exclusion.locate', { project: parent, movedTo: renamed });
+  expect(await missing()).toEqual([]);
+  fs.rmSync(path.join(renamed, 'diary'), { recursive: true });
+  expect(await missing()).toEqual([path.join(renamed, 'diary')]);
+});
 
 test('an excluded session appears under no other reason', async () => {
   const { machine, diary } = withDiary();

@@ -21,12 +21,12 @@ export const skippedRows = (skipped: RuleSkip[]): Record<string, unknown>[] =>
     .map(({ row, reason }) => ({ ...toRow(row), reason: PRINTED_REASONS[reason] ?? reason }));
 
 export const vanishedWarnings = (exclusions: ExclusionView[]): string[] =>
-  exclusions
-    .filter(({ hasVanished }) => hasVanished)
-    .map(
-      ({ project, profileName }) =>
-        `The excluded folder ${project} is missing, so rules copy no new project to ${profileName}. Answer with "claude-sessions rules moved DIR NEW-DIR" or "claude-sessions rules gone DIR".`,
-    );
+  exclusions.flatMap(({ missingFolders, profileName }) =>
+    missingFolders.map(
+      (folder) =>
+        `The excluded folder ${folder} is missing, so rules copy no new project to ${profileName}. Answer with "claude-sessions rules moved DIR NEW-DIR" or "claude-sessions rules gone DIR".`,
+    ),
+  );
 
 function linesOf(run: RuleRun, dryRun: boolean): string[] {
   const { fromName, toName, copied, updated, waiting, conflicts, problem, receipt } = run;

@@ -15,15 +15,16 @@ async function askWhereItIs(project: string): Promise<void> {
 }
 
 export function VanishedExclusionBanner(): ReactNode {
-  const vanished = useCall('exclusion.list').data?.find(({ hasVanished }) => hasVanished);
+  const vanished = useCall('exclusion.list').data?.find(({ missingFolders }) => missingFolders.length > 0);
   useEffect(() => {
     // Project folders are not watched, so one may have been renamed while another window had the focus.
     const lookAgain = (): void => markStale('exclusion.list');
     addEventListener('focus', lookAgain);
     return () => removeEventListener('focus', lookAgain);
   }, []);
-  if (!vanished) return null;
-  const { project, profileName } = vanished;
+  const project = vanished?.missingFolders[0];
+  if (!vanished || !project) return null;
+  const { profileName } = vanished;
   const actions = (
     <>
       <Button look="link" onClick={() => askWhereItIs(project).catch(showFailure)}>

@@ -5,12 +5,14 @@ import { isFolder, isGone } from '../../base/files/read';
 import type { HandlersFor } from '../../base/handlers';
 import { expandPath, expandRecordedPath } from '../../base/platform/system';
 import { requireSettings, updateSettings } from '../../formats/settings/store';
-import { moveExclusions, newExclusion } from '../../model/library/exclusion-upkeep';
+import { moveExclusions, newExclusion, withGoneProjects } from '../../model/library/exclusion-upkeep';
 import {
   admissionOf,
   hasVanished,
   isRecordKeptOut,
+  missingFoldersOf,
   pathsOf,
+  projectsOf,
   requireKnownExclusions,
 } from '../../model/library/exclusions';
 import { copiesIn, type Library } from '../../model/library/model';
@@ -29,6 +31,7 @@ function viewOf(library: Library, exclusion: SavedExclusion): ExclusionView {
     alreadyThere: copies.filter(({ record }) => isRecordKeptOut(thisAlone, profile, record)).length,
     formerPaths,
     hasVanished: hasVanished(exclusion),
+    missingFolders: missingFoldersOf(exclusion, projectsOf(library)),
   };
 }
 
@@ -80,7 +83,7 @@ export function exclusionHandlers({ context, store, sessions }: Services): Handl
     'exclusion.locate': async ({ dryRun, ...typed }) => {
       const project = projectAt(typed.project);
       const movedTo = typed.movedTo === undefined ? null : expandPath(context, typed.movedTo);
-      const isAsked = (one: Exclusion): boolean => isSamePath(one.project, project);
+      const isAsked = (one: Exclusion): boolean => isWithin(project, one.project);
       if (!requireSettings(context.dataDir).exclusions?.some(isAsked))
         throw new AppError('not_found', `${project} is not excluded.`, 'It may have been allowed since.').because(
           'unknown_rule',
@@ -89,7 +92,11 @@ export function exclusionHandlers({ context, store, sessions }: Services): Handl
         throw new AppError('invalid_input', `${movedTo} is not a folder.`, 'Choose a folder that exists.');
       if (dryRun) return { project, movedTo };
       if (movedTo !== null) await moveExclusions(context.dataDir, [{ from: project, to: movedTo }]);
-      await save((all) => all.map((one) => (isAsked(one) && hasVanished(one) ? { ...one, isKnownGone: true } : one)));
+      const answered = (one: SavedExclusion): SavedExclusion => {
+        if (!isSamePath(one.project, project)) return withGoneProjects(one, [project]);
+        return hasVanished(one) ? { ...one, isKnownGone: true } : one;
+      };
+      await save((all) => all.map(answered));
       return { project, movedTo };
     },
     'exclusion.admission': async ({ profile, folders }) => admissionOf(await store.current(), profile, folders),

@@ -2,7 +2,7 @@ import type { Rule, RuleEnds, RuleSkip } from '../../../../shared/accounts';
 import { uuidOf } from '../../formats/desktop/record';
 import { CopyIndex } from '../../model/library/copy-index';
 import { deletionsIn } from '../../model/library/deletions';
-import { hasVanished, isRecordKeptOut } from '../../model/library/exclusions';
+import { isRecordKeptOut, missingFoldersOf, projectsOf } from '../../model/library/exclusions';
 import { type Copy, copiesIn, type Library, type Profile } from '../../model/library/model';
 import type { SyncHistory } from './history';
 import { isSameRule } from './profiles';
@@ -36,7 +36,9 @@ export class SyncGuards {
     this.inDestination = new CopyIndex(copiesIn([destination]));
     this.everywhere = new CopyIndex(copiesIn(profiles));
     this.leftOut = new Set(rule.leftOut);
-    const isInDoubt = context.library.exclusions.some((one) => one.profile === rule.to && hasVanished(one));
+    const isInDoubt = context.library.exclusions.some(
+      (one) => one.profile === rule.to && missingFoldersOf(one, projectsOf(context.library)).length > 0,
+    );
     this.onlyProjects = isInDoubt ? new Set(copiesIn([destination]).map(({ record }) => record.project)) : null;
   }
 

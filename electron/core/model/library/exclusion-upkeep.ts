@@ -5,23 +5,32 @@ import { type FolderPair, isSamePath, isWithin, movedPath } from '../../../../sh
 import { isFolder } from '../../base/files/read';
 import { gitRemoteOf } from '../../formats/git-remote';
 import { requireSettings, updateSettings } from '../../formats/settings/store';
-import { exclusionsOf, pathsOf } from './exclusions';
-import { copiesIn, type Library } from './model';
+import { exclusionsOf, missingFoldersOf, pathsOf, projectsOf } from './exclusions';
+import type { Library } from './model';
 
-const projectsOf = ({ profiles }: Library): string[] =>
-  unique(copiesIn(profiles).map(({ record }) => record.project)).filter(isPresent);
+/** Notes that the user knows why these projects are no longer in the excluded folder. */
+export function withGoneProjects(exclusion: SavedExclusion, dirs: string[]): SavedExclusion {
+  const { goneProjects: known = [], ...rest } = exclusion;
+  const isInside = (dir: string): boolean =>
+    pathsOf(exclusion).some((folder) => isWithin(dir, folder) && !isSamePath(dir, folder));
+  const goneProjects = unique([...known, ...dirs]).filter((dir) => isInside(dir) && !isFolder(dir));
+  return goneProjects.length > 0 ? { ...rest, goneProjects } : rest;
+}
 
 /** Adds what can be learnt while the folder is there: the remotes by which its projects are known after a move. */
 function refreshed(exclusion: SavedExclusion, projects: string[]): SavedExclusion {
   if (!isFolder(exclusion.project)) return exclusion;
-  const { isKnownGone: _isBack, ...rest } = exclusion;
+  const { isKnownGone: _isBack, ...rest } = withGoneProjects(exclusion, []);
   const dirs = [exclusion.project, ...projects.filter((project) => isWithin(project, exclusion.project))];
   const remotes = unique([...(exclusion.remotes ?? []), ...dirs.map(gitRemoteOf).filter(isPresent)]);
   return remotes.length > 0 ? { ...rest, remotes } : rest;
 }
 
-export const newExclusion = (library: Library, project: string, profile: string): SavedExclusion =>
-  refreshed({ project, profile, isKnownGone: true }, projectsOf(library));
+export function newExclusion(library: Library, project: string, profile: string): SavedExclusion {
+  const projects = projectsOf(library);
+  const exclusion = refreshed({ project, profile, isKnownGone: true }, projects);
+  return withGoneProjects(exclusion, missingFoldersOf(exclusion, projects));
+}
 
 /** Failures are ignored, because a full disk must not stop anyone from seeing their sessions. */
 export async function refreshExclusions(dataDir: string, library: Library): Promise<void> {
@@ -41,9 +50,11 @@ function afterMove(exclusion: SavedExclusion, move: FolderPair): SavedExclusion[
     .map((dir) => movedPath(dir, [move]))
     .find(isPresent);
   const to = movedWhole ?? (covers(move.from) ? move.to : null);
-  if (to === null || isWithin(to, project)) return [exclusion];
+  if (to === null) return [exclusion];
+  const staying = movedWhole ? exclusion : withGoneProjects(exclusion, [move.from]);
+  if (isWithin(to, project)) return [staying];
   // A folder that is still there, or that only lost one of its projects, keeps its own exclusion.
-  if (!movedWhole || isFolder(project)) return [exclusion, { project: to, profile }];
+  if (!movedWhole || isFolder(project)) return [staying, { project: to, profile }];
   const formerPaths = pathsOf(exclusion).filter((dir) => !isSamePath(dir, to));
   return [{ ...exclusion, project: to, formerPaths }];
 }

@@ -1,11 +1,12 @@
 import type { Admission, SavedExclusion } from '../../../../shared/accounts';
+import { isPresent, unique } from '../../../../shared/collections';
 import { AppError } from '../../../../shared/errors';
-import { isWithin } from '../../../../shared/paths';
+import { isWithin, movedPath } from '../../../../shared/paths';
 import { isFolder, realPathOf } from '../../base/files/read';
 import type { DesktopRecord } from '../../formats/desktop/record';
 import { gitRemotesAround } from '../../formats/git-remote';
 import { repositoryOfWorktree } from '../../formats/git-worktree';
-import type { Library } from './model';
+import { copiesIn, type Library } from './model';
 
 type Exclusions = Pick<Library, 'exclusions' | 'settingsProblem'>;
 
@@ -64,3 +65,21 @@ export function requireKnownExclusions({ settingsProblem }: Exclusions): void {
 
 /** The folder is not there and the user has not said why, so its project may be back under a name that we do not know. */
 export const hasVanished = ({ project, isKnownGone }: SavedExclusion): boolean => !isKnownGone && !isFolder(project);
+
+/** The folders on this computer that records name as their project. */
+export const projectsOf = ({ profiles }: Pick<Library, 'profiles'>): string[] =>
+  unique(copiesIn(profiles).map(({ record }) => (record.isRemote ? null : record.project))).filter(isPresent);
+
+/** The excluded folder when it has vanished, or else the projects that have vanished from it. */
+export function missingFoldersOf(exclusion: SavedExclusion, projects: string[]): string[] {
+  const { project: folder, goneProjects = [] } = exclusion;
+  if (!isFolder(folder)) return hasVanished(exclusion) ? [folder] : [];
+  const moves = pathsOf(exclusion).map((from) => ({ from, to: folder }));
+  const isExplained = (dir: string): boolean => isFolder(dir) || goneProjects.some((gone) => isWithin(dir, gone));
+  return unique(
+    projects.flatMap((recorded) => {
+      const present = movedPath(recorded, moves);
+      return present && !isExplained(recorded) && !isExplained(present) ? present : [];
+    }),
+  );
+}
