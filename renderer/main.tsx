@@ -13,7 +13,7 @@ import { logError, logUncaughtErrors } from './data/log';
 import { queryClient } from './data/queries';
 import { reportVisibility } from './data/visibility';
 import { reloadOnRebuild } from './dev-reload';
-import { BACKUP_FIXES } from './features/backup/encryption/fixes';
+import { BACKUP_FIXES } from './features/backup/problem-fixes';
 import { ProblemFixesContext } from './ui/ProblemFix';
 
 if (import.meta.env.MODE === 'development') reloadOnRebuild();

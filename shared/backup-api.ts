@@ -33,10 +33,12 @@ export const backupMethods = {
   'backup.place': takes(nothing).gives<BackupPlace>(),
   'backup.protection': takes(nothing).gives<Protection>(),
   'backup.safety': takes(z.object({ session: text })).gives<Safety>(),
-  /** Compares one backup, or all that the vault holds, with Claude's folders. */
-  'backup.compare': takes(z.object({ backup: text.optional() })).gives<BackupComparison>(),
+  /** Compares one backup, or all that the vault holds, with Claude's folders. `computer` is as in a restore. */
+  'backup.compare': takes(z.object({ backup: text.optional(), computer: text.optional() })).gives<BackupComparison>(),
   'backup.create': takes(z.object({ dryRun })).gives<BackupResult>(),
   'backup.verify': takes(nothing).gives<VerifyResult>(),
+  /** Backs up, which heals what it can, and accepts the known damage that is left. Gives the files that have it. */
+  'backup.acceptDamage': takes(z.object({ dryRun })).gives<{ accepted: string[] }>(),
   /** With `keep`, only that many of the newest backups stay, in place of the usual thinning by age. */
   'backup.prune': takes(z.object({ dryRun, keep: z.int().min(1).optional() })).gives<PruneResult>(),
   'backup.export': takes(exportRequestSchema).gives<ExportResult>(),

@@ -43,20 +43,28 @@ export const ENCRYPTION_FACTS = [
   'A sync service may keep earlier, unencrypted files in its own history or trash.',
 ];
 
+/** What the folder will show once this computer has encrypted it. */
+export const describeEncrypting = ({ plainComputers }: Pick<Encryption, 'plainComputers'>): string =>
+  plainComputers.every(({ isThisComputer }) => isThisComputer)
+    ? 'Nothing in the backup folder will show your sessions, their titles or your projects.'
+    : 'This computer’s backups will be encrypted. Those of other computers will still show their sessions, titles and projects.';
+
+export const SOME_LOCKED = 'Some of your backups need their passphrase';
+
 /** What encrypting does to the other computers that use the folder. */
 export const describeSharers = ({ plainComputers }: Pick<Encryption, 'plainComputers'>): string[] =>
   plainComputers
     .filter(({ isThisComputer }) => !isThisComputer)
     .map(({ name, isOnOldRelease }) =>
       isOnOldRelease
-        ? `${name} has an older Claude Sessions, and cannot back up here until it is updated and given the passphrase.`
-        : `${name} cannot back up here until you enter the passphrase there.`,
+        ? `${name} has an older Claude Sessions, and cannot back up here until it is updated and given the passphrase. Its backups stay unencrypted until then.`
+        : `${name} cannot back up here until you enter the passphrase there. Its backups stay unencrypted until then.`,
     );
 
 export const describePlainRemains = ({ plainComputers }: Encryption): string[] =>
   plainComputers.map(({ name, isThisComputer }) =>
     isThisComputer
-      ? 'Some of this computer’s earlier backups are not encrypted yet. The next backup will encrypt all of them that it can read.'
+      ? 'Some of this computer’s earlier backups are not encrypted yet. Set the passphrase again to encrypt all of them that can be read.'
       : `The backups of ${name} are not encrypted yet. They will be once it has the passphrase and backs up. If it is gone, mark it as replaced, then set the passphrase again.`,
   );
 

@@ -14,6 +14,8 @@ export const backupSettingsSchema = z.looseObject({
   shownPassphrase: text.optional(),
   /** The folder for which the user has said no to encrypting. */
   keptPlain: text.optional(),
+  /** The places in the vault whose damage cannot be healed, and which the user has accepted. */
+  acceptedDamage: z.array(text).optional(),
 });
 
 export type BackupTask = 'backup' | 'verify' | 'prune' | 'export' | 'import' | 'move' | 'offload' | 'encrypt';
@@ -48,7 +50,10 @@ export interface BackupStatus {
   /** When this computer's files were last known to be all backed up. */
   backedUpAt: number | null;
   verifiedAt: number | null;
+  /** Those with damage that the user has not accepted. */
   damagedFiles: number;
+  /** Those whose damage the user has accepted. */
+  acceptedFiles: number;
   encryption: Encryption;
 }
 
@@ -89,6 +94,8 @@ export interface Protection {
   unknown: number;
   /** Sessions whose transcript only the backups have, with no known damage. */
   inBackupOnly: number;
+  /** The sessions that are kept in the backup only by choice. The safe ones count in `inBackupOnly` too. */
+  offloaded: Record<Exclude<Safety, 'not_backed_up'>, number>;
 }
 
 export interface BackupResult {

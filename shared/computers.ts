@@ -62,10 +62,22 @@ export function isOnComputer({ backupOnly, otherComputers = [], records }: Where
   return !backupOnly || records.length > 0 || isOffloaded({ backupOnly });
 }
 
+/**
+ * How a session counts on this computer. `present`: it is in Claude's folders. `lost`: only a backup has its messages.
+ * `remains`: only its prompts or subagents are left, which is no session that a backup could protect.
+ */
+export function countsHereAs(
+  session: Whereabouts & { remains?: unknown },
+): 'present' | 'remains' | BackupOnlyReason['kind'] {
+  return session.backupOnly?.kind ?? (session.remains && session.records.length === 0 ? 'remains' : 'present');
+}
+
 export interface ComputerView extends ComputerName {
   thisComputer: boolean;
-  /** For another computer, those that it had at its last backup. */
+  /** For this computer, those in Claude's folders. For another, those that it had at its last backup, offloaded or not. */
   sessions: number;
+  /** Those that this computer keeps in the backup only. It is 0 for another. */
+  offloadedSessions: number;
   /** Those that it once had, and that only its backups have now. */
   lostSessions: number;
   /** For another computer, this is the last backup that had something new to save. */

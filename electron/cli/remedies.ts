@@ -30,7 +30,7 @@ const REMEDIES: Partial<Record<ProblemReason, string | ((problem: Problem) => st
   on_other_computer: 'Add --continue-here to bring it over first.',
   only_in_backup: ({ session }) => `Restore it first: claude-sessions backup restore --session ${session}`,
   vault_damaged:
-    'Run "claude-sessions backup verify", then "claude-sessions backup create", which fixes what is still on disk.',
+    'Run "claude-sessions backup verify", then "claude-sessions backup create", which fixes what is still on disk. If damage is left, run "claude-sessions backup accept-damage".',
   nothing_chosen: 'Give --session ID or --older-than DAYS.',
   session_and_continue: 'Give a session or --continue, not both.',
   new_id_without_fork: 'Add --fork, or leave out --session-id.',

@@ -49,10 +49,10 @@ async function openData(context: Context, emit: EmitEvent, options: ServiceOptio
   const services = await startServices(context, emit, options);
   const { chats, handlers: chatHandlers } = startChat(services, emit);
   const resume = startResume(services, emit, chats);
-  const backups = startBackups(services, emit, options);
+  const erasing = await startErasing(services, emit, options, (ids) => chats.forget(ids));
+  const backups = startBackups(services, emit, options, erasing.afterBackup);
   const accounts = startSync(services, emit);
   const restart = startRestart(services, emit, accounts.runRules);
-  const erasing = await startErasing(services, emit, options, (ids) => chats.forget(ids));
   const handlers = {
     ...chatHandlers,
     ...resume.handlers,

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { problemOf } from '../support/backend';
-import { api, filesBelow } from '../support/backups';
-import { erase, filesHolding } from '../support/erasing';
+import { api, filesBelow, jsonLines, text } from '../support/backups';
+import { runJson } from '../support/cli.mjs';
+import { erase, filesHolding, prompt } from '../support/erasing';
 import { Machine, turns, write } from '../support/machine.mjs';
 import { asVersion1, packOf } from '../support/vault-files';
 
@@ -71,6 +72,34 @@ test.each([
   await expectSound(laptop);
 });
 
+test('two erases at once leave neither’s prompts in the prompt history, and take no other', async () => {
+  const { studio, laptop, folder } = await sharing();
+  const prompts = ['doomed', 'other', 'only'].map((id) => prompt(id, `Typed into ${id}`));
+  const history = write(path.join(studio.claudeDir, 'history.jsonl'), jsonLines(...prompts));
+  await api(studio).backUp();
+  fs.rmSync(history);
+  await atOnce(
+    folder,
+    () => erase(laptop, ['doomed']),
+    () => erase(studio, ['other']),
+  );
+  for (const machine of [studio, laptop]) await api(machine).backUp();
+  expect(['doomed', 'other'].flatMap((id) => filesHolding(folder, `Typed into ${id}`))).toEqual([]);
+  await expectSound(laptop);
+  await api(studio).restore();
+  expect(text(history)).toBe(jsonLines(prompts[2]));
+});
+
+test('what another computer backs up of a session after its erase here is left alone', async () => {
+  const { studio, laptop, folder } = await sharing();
+  await erase(laptop, ['live']);
+  const history = write(path.join(studio.claudeDir, 'history.jsonl'), jsonLines(prompt('live', 'Typed later')));
+  fs.utimesSync(history, new Date(), new Date(Date.now() + 60_000));
+  await api(studio).call('storage.offload', { sessions: ['live'] });
+  await api(laptop).backUp();
+  expect(['Typed later', 'live-1'].map((words) => filesHolding(folder, words).length > 0)).toEqual([true, true]);
+});
+
 test('an erase that is pending follows the backups to a new folder', async () => {
   const { studio, laptop, folder } = await sharing();
   const late = packOf(studio, turns('live-1'));
@@ -134,6 +163,7 @@ test('when two computers encrypt at once, each asks for the passphrase, and neit
     () => encrypt(laptop),
   );
   expect([await stateOf(studio), await stateOf(laptop)]).toEqual(['locked', 'locked']);
+  expect((await runJson(studio, ['backup', 'folder'])).json.warnings.join()).toContain('--passphrase-file');
   await api(studio).call('backup.verify');
   expect((await api(studio).call('backup.status')).verifiedAt).toBeNull();
   await join(laptop, folder, passphrase);

@@ -7,6 +7,7 @@ import { api, claudesFiles, text } from '../support/backups';
 import { run, runJson } from '../support/cli.mjs';
 import { turns, write } from '../support/machine.mjs';
 import { offload, onDrive, outcomes, rotLargestFile, twoSessions, whereabouts } from '../support/offloading';
+import { rot } from '../support/vault-files';
 
 // Nothing goes unless the backup gives it back.
 
@@ -57,6 +58,38 @@ test('rot that nobody has seen refuses everything, until a check and a backup ha
   expect(claudesFiles(machine)).toEqual(before);
   await backUp();
   expect((await offload(machine, ['b', 'local_a'])).receipt.counts.done).toBe(2);
+});
+
+test('damage that no backup can heal refuses until it is accepted, which removes nothing, and new damage refuses again', async () => {
+  const { machine, call, backUp } = twoSessions();
+  const swept = ['first', 'second'].map((id) => machine.transcript(id));
+  await backUp();
+  for (const file of swept) fs.rmSync(file);
+  rot(machine, turns('first-1'));
+  await call('backup.verify');
+  await backUp();
+  const attempt = (id) => runJson(machine, ['backup', 'offload', '--session', id]);
+  expect((await attempt('b')).error.remediation).toContain('backup accept-damage');
+  expect((await runJson(machine, ['backup', 'accept-damage', '--dry-run'])).json.accepted).toHaveLength(1);
+  expect((await attempt('b')).code).toBe(1);
+
+  await runJson(machine, ['backup', 'accept-damage']);
+  expect((await attempt('b')).json.offloaded).toHaveLength(1);
+  expect((await call('backup.verify')).sessions).toMatchObject([{ id: 'first' }]);
+  expect(await call('backup.status')).toMatchObject({ damagedFiles: 0, acceptedFiles: 1 });
+
+  rot(machine, turns('second-1'));
+  await call('backup.verify');
+  expect((await attempt('local_a')).error.message).toContain('damaged');
+});
+
+test('damage that a backup can heal is healed, and not accepted', async () => {
+  const { machine, file, call, backUp } = twoSessions();
+  await backUp();
+  rot(machine, text(file));
+  await call('backup.verify');
+  expect(await call('backup.acceptDamage', {})).toEqual({ accepted: [] });
+  expect((await call('backup.verify')).damaged).toEqual([]);
 });
 
 test('cancelling before the removal leaves everything, unmarked', async () => {

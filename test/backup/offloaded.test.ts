@@ -139,7 +139,36 @@ test.each(['undo.run', 'restore.run'])('once %s has put it back, losing it is a 
   expect((await whereabouts(machine)).b).toBe('lost');
 });
 
-test('so it is when another program has put it back, and a backup has seen that', async () => {
+test.each([
+  ['restore.run', { sessions: ['local_a'] }],
+  ['transfer.run', { to: WORK, records: ['local_a'] }],
+])('undoing the %s that brought it back keeps it in the backup only again, each time', async (method, request) => {
+  const { machine, other, call, backUp, restore } = twoSessions();
+  fs.rmSync(other);
+  const before = claudesFiles(machine);
+  await offload(machine, ['local_a']);
+  for (const between of [() => {}, backUp]) {
+    await call(method, request);
+    await between();
+    expect((await call('undo.run')).receipt.counts.done).toBe(1);
+    await backUp();
+    expect([(await whereabouts(machine)).local_a, await diagnose(machine)]).toEqual(['offloaded', []]);
+  }
+  await restore({ sessions: ['local_a'] });
+  expect(claudesFiles(machine)).toEqual(before);
+});
+
+test('undoing the restore of a session that was lost after it came back leaves it lost', async () => {
+  const { machine, other, call, restore } = twoSessions();
+  await offload(machine, ['b']);
+  await restore({ sessions: ['b'] });
+  fs.rmSync(other);
+  await restore({ sessions: ['b'] });
+  await call('undo.run');
+  expect((await whereabouts(machine)).b).toBe('lost');
+});
+
+test('it is a loss again, too, when another program has put it back, and a backup has seen that', async () => {
   const { machine, other, backUp } = twoSessions();
   const content = text(other);
   await offload(machine, ['b']);

@@ -4,16 +4,27 @@ import { T0 } from '../support/machine.mjs';
 
 const DAY = 86_400_000;
 
+const kept = (safe, damaged = 0, unknown = 0) => ({ safe, damaged, unknown });
+
 function verdictWith({ status = {}, counts = {}, ...facts }) {
-  const { tone, sentence, fix } = verdictOf({
-    status: { problem: null, automatic: true, automaticProblem: null, backedUpAt: T0, damagedFiles: 0, ...status },
-    protection: { present: 3, protected: 3, damaged: 0, unknown: 0, inBackupOnly: 0, ...counts },
+  const { tone, sentence, aside, fix } = verdictOf({
+    status: {
+      problem: null,
+      automatic: true,
+      automaticProblem: null,
+      backedUpAt: T0,
+      damagedFiles: 0,
+      acceptedFiles: 0,
+      encryption: { state: 'off' },
+      ...status,
+    },
+    protection: { present: 3, protected: 3, damaged: 0, unknown: 0, inBackupOnly: 0, offloaded: kept(0), ...counts },
     place: 'other_disk',
     hasUnreadable: false,
     now: T0,
     ...facts,
   });
-  return [tone, sentence, fix].filter(Boolean).join(' | ');
+  return [tone, sentence, aside, fix].filter(Boolean).join(' | ');
 }
 
 const away = { reason: 'vault_unreachable' };
@@ -52,6 +63,35 @@ test.each([
   [{ counts: { protected: 2, unknown: 1 } }, 'warn | 1 of 3 sessions could not be checked | check'],
   [{ hasUnreadable: true }, 'warn | Some of your backups cannot be read | check'],
   [{ counts: { ...none, inBackupOnly: 2 } }, 'warn | 2 sessions are in the backup only'],
+  [
+    { status: { encryption: { state: 'locked' } }, hasUnreadable: true },
+    'warn | Some of your backups need their passphrase | unlock',
+  ],
+  [
+    { counts: { inBackupOnly: 2, offloaded: kept(2) } },
+    'good | All 3 sessions on this computer are backed up | 2 more sessions are kept in the backup only',
+  ],
+  [
+    { counts: { inBackupOnly: 1, offloaded: kept(1) }, place: 'same_disk' },
+    'warn | All 3 sessions are backed up, but only on the same disk | 1 more session is kept in the backup only | choose_folder',
+  ],
+  [{ counts: { ...none, inBackupOnly: 2, offloaded: kept(2) } }, 'good | Your 2 sessions are kept in the backup only'],
+  [
+    { counts: { ...none, inBackupOnly: 1, offloaded: kept(1) }, place: 'same_disk' },
+    'warn | Your session is kept in the backup only, on the same disk | choose_folder',
+  ],
+  [
+    { counts: { inBackupOnly: 1, offloaded: kept(1, 1) } },
+    'bad | Some of your backups are damaged | 2 more sessions are kept in the backup only, 1 with damage | repair',
+  ],
+  [
+    { counts: { offloaded: kept(0, 0, 1) } },
+    'warn | Some of your backups cannot be read | 1 more session is kept in the backup only | check',
+  ],
+  [
+    { counts: { offloaded: kept(0, 1) }, status: { acceptedFiles: 1 } },
+    'good | All 3 sessions on this computer are backed up | 1 more session is kept in the backup only, 1 with damage',
+  ],
   [{ counts: none }, 'none | There are no sessions on this computer to back up'],
   [{ protection: undefined }, 'none | Checking your backups…'],
   [{ place: undefined }, 'none | Checking your backups…'],

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { Computers, replacedInstallations } from '../../electron/core/model/library/computers';
 import { findingsIn } from '../../shared/recover';
 import { problemOf } from '../support/backend';
-import { api, wipe } from '../support/backups';
+import { api, jsonLines, wipe } from '../support/backups';
 import { run, runJson } from '../support/cli.mjs';
 import { begin, computer, say, sharedFolder } from '../support/computers';
-import { Machine, PERSONAL } from '../support/machine.mjs';
+import { Machine, PERSONAL, T0, write } from '../support/machine.mjs';
 
 async function studioAndLaptop() {
   const folder = sharedFolder();
@@ -199,4 +199,28 @@ test('replacing a computer takes in those that it replaced, and no claim makes a
   const index = indexOf({ me: {}, a: { replaces: { b: 1, me: 1 } }, b: { replaces: { a: 1 } }, c: {} });
   expect(replacedInstallations(index, here())).toEqual([]);
   expect(replacedInstallations(index, here({ a: 1 }))).toEqual(['a', 'b']);
+});
+
+test('Backups and Computers count the same sessions, and each session once', async () => {
+  const { laptop } = await studioAndLaptop();
+  const [, , swept] = ['mine', 'old', 'cli-swept'].map((id) => begin(laptop, id, [id]));
+  laptop.record(PERSONAL, 'swept');
+  write(path.join(laptop.claudeDir, 'history.jsonl'), jsonLines({ display: 'Hi', sessionId: 'gone', timestamp: T0 }));
+  await laptop.call('storage.offload', { sessions: ['old'] });
+  fs.rmSync(swept);
+  expect(Object.keys(await laptop.sessions())).toContain('gone');
+  expect((await laptop.call('computers.list'))[0]).toMatchObject({
+    sessions: 1,
+    offloadedSessions: 1,
+    lostSessions: 1,
+  });
+  expect(await laptop.call('backup.protection')).toMatchObject({ present: 1, offloaded: { safe: 1, damaged: 0 } });
+});
+
+test('everything in one computer’s backups is only what that computer backed up', async () => {
+  const { laptop } = await studioAndLaptop();
+  begin(laptop, 'mine', ['m1']);
+  await laptop.backUp();
+  const listed = async (computer) => (await laptop.call('backup.compare', { computer })).sessions.map(({ id }) => id);
+  expect([await listed('this'), (await listed('Studio')).sort()]).toEqual([['mine'], ['local_desk', 'term']]);
 });

@@ -91,7 +91,8 @@ test('encrypting is suggested for a synced folder, warns of an old release first
   await rail('Backups');
   await sees(/Backups are not encrypted/);
   await click('Encrypt backups…');
-  await sees(/has an older Claude Sessions, and cannot back up here[\s\S]*earlier backup folder/);
+  await sees(/other computers will still show[\s\S]*cannot back up here.*stay unencrypted[\s\S]*earlier backup folder/);
+  expect(await page.getByRole('dialog').innerText()).not.toContain('Nothing in the backup folder');
   await expectAccessible(page);
   expect(filesBelow(folder, /key-/)).toEqual([]);
   await typeTwice(page, passphrase);
@@ -128,6 +129,28 @@ test('a folder that another computer has encrypted asks for its passphrase, on B
   await fromMenu(page, 'Back up now');
   await sees(/ · encrypted/);
   expect(filesHolding(vaultOf(first), 'second-1')).toEqual([]);
+});
+
+test('a folder with two keys asks for the other passphrase, and does not take its own for that', async () => {
+  const [first, second] = [fullMachine(), new Machine()];
+  second.transcript('second');
+  for (const [machine, given] of [
+    [first, passphrase],
+    [second, 'quite another one'],
+  ]) {
+    await api(machine).call('backup.encrypt', { passphrase: given });
+    await api(machine).backUp();
+  }
+  fs.cpSync(vaultOf(first), vaultOf(second), { recursive: true });
+  const { page, click, sees, rail } = await openApp(second);
+  await sees(/Backups need their passphrase/);
+  await rail('Backups');
+  await sees(/Some of your backups need their passphrase/);
+  await click('Enter passphrase…');
+  await enter(page, 'quite another one');
+  await sees(/That passphrase opens only some of these backups/);
+  await enter(page, passphrase);
+  await sees(/ · encrypted/);
 });
 
 test('no thanks ends the suggestion for that folder', async () => {

@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { api, claudesFiles, text } from '../support/backups';
-import { Machine, WORK, write } from '../support/machine.mjs';
+import { Machine, turns, WORK, write } from '../support/machine.mjs';
 import { onDrive } from '../support/offloading';
 import { expectAccessible, openApp } from '../support/page';
 import { talk } from '../support/recovery';
+import { rot } from '../support/vault-files';
 
 const LONG_AGO = Date.parse('2020-01-01T12:00:00Z');
 
@@ -109,4 +110,29 @@ test('from the list: it refuses with the drive away, offers Erase behind it, and
   await inDialog(page, 'Restore 1 session').click();
   await sees(/Restored 1 session/);
   expect([text(files.starred), fs.existsSync(machine.file(WORK, 'starred'))]).toEqual([content, true]);
+});
+
+test('damage that cannot be fixed leads from the refusal to accepting it, and space can then be freed', async () => {
+  const { machine } = crowdedMachine();
+  const swept = machine.transcript('swept');
+  await api(machine).backUp();
+  fs.rmSync(swept);
+  rot(machine, turns('swept-1'));
+  await api(machine).call('backup.verify');
+  const { page, click, rail, sees } = await openApp(machine);
+  await rail('Backups');
+  await page.getByRole('tab', { name: 'Storage' }).click();
+  await click(/^Keep 2 sessions/);
+  await sees(/If some damage cannot be fixed, accept it/);
+  await inDialog(page, 'Fix the backups').click();
+  await sees(/1 damaged file, affecting “swept-1”/);
+  await expectAccessible(page);
+  await click('Accept the damage');
+  await sees(/All 4 sessions are backed up.*\s+.*1 damaged file accepted/);
+  await click(/^Keep 2 sessions/);
+  await inDialog(page, /^Keep 2 sessions/).click();
+  await click('Done');
+  await sees(/All 2 sessions are backed up.*\s+2 more sessions are kept in the backup only/);
+  await page.getByRole('tab', { name: 'Computers' }).click();
+  await sees(/2 sessions · 2 more kept in the backup only · 1 lost, but in the backup/);
 });

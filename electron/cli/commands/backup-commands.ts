@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { withBackend } from '../command-context';
 import { repeated, wholeNumber } from '../flags';
 import type { Output } from '../output';
-import { create, list, prune, verify } from './backup';
+import { acceptDamage, create, list, prune, verify } from './backup';
 import { exportArchive, importArchive } from './backup-archive';
 import { encrypt, folder } from './backup-folder';
 import { offload } from './backup-offload';
@@ -29,6 +29,12 @@ export function addBackupCommands(program: Command, output: Output): void {
     .command('verify')
     .description('read every backup, and name the sessions with a damaged backup')
     .action(() => withBackend(output, verify));
+
+  backup
+    .command('accept-damage')
+    .description('let "backup offload" work despite damage that cannot be fixed; nothing is removed')
+    .option(...DRY_RUN)
+    .action((flags) => withBackend(output, (cli) => acceptDamage(cli, flags)));
 
   backup
     .command('prune')

@@ -1,5 +1,11 @@
 import type { Encryption, FolderChange } from '../../../shared/backup';
-import { describePlainRemains, describeSharers, ENCRYPTION_FACTS, NOT_ENCRYPTED } from '../../../shared/backup-words';
+import {
+  describePlainRemains,
+  describeSharers,
+  ENCRYPTION_FACTS,
+  NOT_ENCRYPTED,
+  SOME_LOCKED,
+} from '../../../shared/backup-words';
 import { isPresent } from '../../../shared/collections';
 import type { CommandContext } from '../command-context';
 import { newPassphrase, withPassphrase } from '../passphrase';
@@ -24,6 +30,7 @@ export async function folder(
   const warnings = [
     change?.warning,
     problem?.message,
+    encryption.state === 'locked' && !problem ? `${SOME_LOCKED}. Give it with --passphrase-file.` : undefined,
     ...(encryption.state === 'off' && !isDefaultFolder ? [NOT_ENCRYPTED] : []),
     ...(encryption.state === 'partly' ? describePlainRemains(encryption) : []),
   ].filter(isPresent);

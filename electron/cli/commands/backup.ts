@@ -91,3 +91,19 @@ export async function prune(
     `${dryRun ? 'Would remove' : 'Removed'} ${plural(removed.length, 'backup')} and ${formatBytes(freedBytes)}, leaving ${formatCount(kept)}. No session is lost.`,
   ]);
 }
+
+export async function acceptDamage(
+  { call, output }: CommandContext,
+  { dryRun = false }: { dryRun?: boolean },
+): Promise<void> {
+  const { accepted } = await call('backup.acceptDamage', { dryRun });
+  const files = plural(accepted.length, 'file');
+  const outcome = dryRun
+    ? `Would back up, and then accept what is left of the damage in ${files}.`
+    : `Accepted the damage in ${files}. Nothing was removed.`;
+  await output.result({ status: 'ok', dryRun, accepted, receipt: null }, () =>
+    accepted.length === 0
+      ? ['There is no known damage left to accept.']
+      : [outcome, ...accepted.map((file) => `  ${file}`)],
+  );
+}

@@ -29,6 +29,7 @@ async function computers({ call, output }: CommandContext, { name, replaced, inU
     sessions: computer.sessions,
     lastBackup: isoTime(computer.lastBackup),
     id: computer.id,
+    offloadedSessions: computer.offloadedSessions,
     lostSessions: computer.lostSessions,
     replaced: computer.replaced === 'yes',
     incomplete: computer.isIncomplete,

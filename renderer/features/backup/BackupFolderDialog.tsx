@@ -125,7 +125,7 @@ export function BackupFolderDialog({
     return (
       <>
         <div className="page-body">
-          {isAsking && <p>Your backups are encrypted, so that folder will be too.</p>}
+          {isAsking && <p>Your backups are encrypted, so new backups in that folder will be too.</p>}
           {isAsking && <SharersWarning plainComputers={question.plainComputers} />}
           {!isAsking && !change && !task.problem && <p className="soft">Getting the folder ready…</p>}
           {change && <Outcome change={change} status={status} wasPlain={wasPlain} />}

@@ -5,7 +5,7 @@ import { formatCount, listOf, plural, titleOf } from '../../../shared/words';
 import { Button, IconButton } from '../../ui/Button';
 import { Notice, ProblemNotice } from '../../ui/Notice';
 import { EncryptionNotices } from './encryption/EncryptionNotices';
-import { useBackupProgress, useBackupStatus, useBackups, verifyNow } from './store';
+import { acceptDamage, useBackupProgress, useBackupStatus, useBackups, verifyNow } from './store';
 
 const MOST_NAMED = 5;
 
@@ -14,9 +14,9 @@ function DamageNotice({ files }: { files: number }): ReactNode {
   const progress = useBackupProgress();
   const names = [...(damage?.sessions.map((session) => `“${titleOf(session)}”`) ?? []), ...(damage?.otherFiles ?? [])];
   const more = names.length > MOST_NAMED ? [`${formatCount(names.length - MOST_NAMED)} more`] : [];
-  const action = !damage && (
-    <Button look="link" disabled={progress !== null} onClick={verifyNow}>
-      See which sessions
+  const action = (
+    <Button look="link" disabled={progress !== null} onClick={damage ? acceptDamage : verifyNow}>
+      {damage ? 'Accept the damage' : 'See which sessions'}
     </Button>
   );
   return (
@@ -27,7 +27,7 @@ function DamageNotice({ files }: { files: number }): ReactNode {
       </p>
       <p className="soft">
         Fixing will back up again whatever is still on this computer. For the rest, a restore will bring back everything
-        that is intact.
+        that is intact. To free space despite damage that cannot be fixed, accept it: nothing is removed.
       </p>
     </Notice>
   );
@@ -40,12 +40,14 @@ export function BackupNotices({ unreadable }: { unreadable: Problem[] }): ReactN
   const problem = isVaultShut(lastProblem) ? null : lastProblem;
   const status = useBackupStatus();
   const dismiss = <IconButton icon={X} label="Dismiss" onClick={() => useBackups.setState({ problem: null })} />;
+  // The verdict asks for a passphrase that is missing.
+  const unread = unreadable.find((one) => !isVaultShut(one));
   const automaticProblem = !problem && !unreadable[0] && status?.automaticProblem;
   return (
     <>
       {problem && <ProblemNotice problem={problem} actions={dismiss} />}
       {automaticProblem && <ProblemNotice tone="warn" problem={automaticProblem} />}
-      {unreadable[0] && <ProblemNotice problem={unreadable[0]} />}
+      {unread && <ProblemNotice problem={unread} />}
       {status && status.damagedFiles > 0 && <DamageNotice files={status.damagedFiles} />}
       {status && <EncryptionNotices encryption={status.encryption} />}
     </>

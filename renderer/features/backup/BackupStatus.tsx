@@ -14,9 +14,10 @@ import { setAutomatic, useBackupProgress, useBackupStatus, useBackups } from './
 import { progressWords } from './TaskProgress';
 import { useNow } from './useNow';
 
-function troubleOf({ problem, automaticProblem, damagedFiles }: Status): string | null {
+function troubleOf({ problem, automaticProblem, damagedFiles, encryption }: Status): string | null {
   if (problem) return problem.reason === 'vault_locked' ? 'Backups need their passphrase' : 'Backups are unavailable';
   if (damagedFiles > 0) return 'Backups are damaged';
+  if (encryption.state === 'locked') return 'Backups need their passphrase';
   return automaticProblem && 'The last backup had a problem';
 }
 

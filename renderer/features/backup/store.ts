@@ -60,6 +60,8 @@ export const verifyNow = (): Promise<void> =>
     const result = await call('backup.verify');
     useBackups.setState({ damage: result.damaged.length > 0 ? result : null });
     if (result.damaged.length + result.problems.length === 0) showDone(`All ${formatBytes(result.bytes)} are intact`);
+    else if (result.problems.length === 0 && (await call('backup.status')).damagedFiles === 0)
+      showDone('There is no damage but what you have accepted');
     const unread = result.problems.filter(({ reason }) => reason === 'unreadable');
     return unread[0] && { ...unread[0], detail: `${plural(unread.length, 'file')} could not be checked.` };
   });
@@ -69,6 +71,13 @@ export async function repairBackups(): Promise<void> {
   await backUpNow();
   if (!useBackups.getState().problem) await verifyNow();
 }
+
+export const acceptDamage = (): Promise<void> =>
+  attempt(async () => {
+    const { accepted } = await call('backup.acceptDamage', {});
+    showDone(accepted.length > 0 ? 'The damage is accepted. Nothing was removed' : 'The damage is fixed');
+    return undefined;
+  });
 
 export const cancelTask = (): void => void call('backup.cancel').catch(showFailure);
 

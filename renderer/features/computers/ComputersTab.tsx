@@ -14,10 +14,11 @@ import { Menu, MenuItem } from '../../ui/Menu';
 import { Notice } from '../../ui/Notice';
 import { RenameDialog, ReplaceDialog, setReplaced } from './ComputerDialogs';
 
-function factsOf({ replaced, sessions, lostSessions, lastBackup }: ComputerView): string {
+function factsOf({ replaced, sessions, offloadedSessions, lostSessions, lastBackup }: ComputerView): string {
   const facts = [
     replaced === 'yes' ? 'Replaced by this computer' : plural(sessions, 'session'),
-    lostSessions > 0 && `${formatCount(lostSessions)} more only in the backup`,
+    offloadedSessions > 0 && `${formatCount(offloadedSessions)} more kept in the backup only`,
+    lostSessions > 0 && `${formatCount(lostSessions)} lost, but in the backup`,
     lastBackup === null ? 'no backup yet' : `last backup ${timeAgo(lastBackup)}`,
   ];
   return facts.filter(Boolean).join(' · ');
@@ -30,7 +31,7 @@ function showSessionsOn({ id }: ComputerView): void {
 
 function ComputerRow({ computer }: { computer: ComputerView }): ReactNode {
   const [dialog, setDialog] = useState<'rename' | 'replace' | null>(null);
-  const { name, thisComputer, replaced, sessions, isIncomplete } = computer;
+  const { name, thisComputer, replaced, sessions, offloadedSessions, isIncomplete } = computer;
   const otherIcon = replaced === 'yes' ? MonitorOff : Monitor;
   const Icon = thisComputer ? Laptop : otherIcon;
   return (
@@ -47,7 +48,7 @@ function ComputerRow({ computer }: { computer: ComputerView }): ReactNode {
         )}
         {isIncomplete && <p className="warn">Some of its backups cannot be read, or have not finished syncing.</p>}
       </div>
-      {sessions > 0 && (
+      {sessions + offloadedSessions > 0 && (
         <Button look="link" aria-label={`Show sessions on ${name}`} onClick={() => showSessionsOn(computer)}>
           Show sessions
         </Button>

@@ -8,7 +8,7 @@ import type { ServiceOptions, Services } from '../../services';
 import { archiveHandlers } from './archive/app';
 import { countProtected } from './protection';
 import { restoreHandlers } from './restore/app';
-import { BackupService } from './service';
+import { type AfterBackup, BackupService } from './service';
 import { storageHandlers } from './storage/app';
 import { timelineHandlers } from './timeline/app';
 import { vaultPoll } from './vault-poll';
@@ -21,8 +21,13 @@ export interface BackupFeature {
   close(): Promise<void>;
 }
 
-export function startBackups(services: Services, emit: EmitEvent, options: ServiceOptions): BackupFeature {
-  const backups = new BackupService(services, emit, options);
+export function startBackups(
+  services: Services,
+  emit: EmitEvent,
+  options: ServiceOptions,
+  afterBackup: AfterBackup,
+): BackupFeature {
+  const backups = new BackupService(services, emit, options, afterBackup);
   const { runner } = backups;
   const safetyIn = (library: Library): BackupSafety => new BackupSafety(backups.location(), library, services.workers);
 
@@ -47,6 +52,7 @@ export function startBackups(services: Services, emit: EmitEvent, options: Servi
     },
     'backup.create': ({ dryRun }) => backups.create(dryRun),
     'backup.verify': () => backups.verify(),
+    'backup.acceptDamage': ({ dryRun }) => backups.acceptDamage(dryRun),
     'backup.prune': (request) => backups.prune(request),
     'backup.cancel': () => {
       runner.cancel();

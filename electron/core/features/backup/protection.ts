@@ -1,22 +1,23 @@
 import type { Protection } from '../../../../shared/backup';
-import { livesOn } from '../../../../shared/computers';
+import { countsHereAs } from '../../../../shared/computers';
 import type { BackupSafety } from '../../model/library/backup-safety';
 import type { ListedSession } from '../../model/library/session-views';
 
 export async function countProtected(safety: BackupSafety, sessions: ListedSession[]): Promise<Protection> {
-  const counts: Protection = { present: 0, protected: 0, damaged: 0, unknown: 0, inBackupOnly: 0 };
+  const offloaded = { safe: 0, damaged: 0, unknown: 0 };
+  const counts: Protection = { present: 0, protected: 0, damaged: 0, unknown: 0, inBackupOnly: 0, offloaded };
   for (const session of sessions) {
-    if (livesOn(session.view)) continue;
-    if (session.view.transcript === 'in_backup') {
-      const [current = ''] = session.files.transcripts.slice(-1);
-      if ((await safety.ofFile(current)) === 'safe') counts.inBackupOnly++;
+    const kind = countsHereAs(session.view);
+    if (kind === 'elsewhere' || kind === 'remains') continue;
+    if (kind === 'present') {
+      counts.present++;
+      const answer = await safety.ofSession(session);
+      if (answer !== 'not_backed_up') counts[answer === 'safe' ? 'protected' : answer]++;
       continue;
     }
-    // What is left of a lost session is no session that a backup could protect.
-    if (session.view.remains && session.view.records.length === 0) continue;
-    counts.present++;
-    const answer = await safety.ofSession(session);
-    if (answer !== 'not_backed_up') counts[answer === 'safe' ? 'protected' : answer]++;
+    const answer = await safety.ofFile(session.files.transcripts.at(-1) ?? '');
+    if (answer === 'safe') counts.inBackupOnly++;
+    if (kind === 'offloaded') offloaded[answer === 'not_backed_up' ? 'unknown' : answer]++;
   }
   return counts;
 }

@@ -13,19 +13,21 @@ import { JobRunner } from '../../base/vault-jobs/runner';
 import { findPlaces, type Places } from '../../formats/desktop/roots';
 import { readSettings, requireSettings, type Settings, updateSettings } from '../../formats/settings/store';
 import { readVaultState } from '../../formats/vault/installation';
-import { KnownHealth } from '../../formats/vault/intact';
 import { type VaultLocation, vaultLocation } from '../../formats/vault/location';
 import { readThisComputer, type ThisComputer } from '../../formats/vault/this-computer';
 import { replacedInstallations } from '../../model/library/computers';
 import type { ServiceOptions, Services } from '../../services';
 import { encryptionOf } from './encryption';
 import type { BackupRunner } from './jobs';
+import { knownDamageIn } from './known-damage';
 import type { FolderChoice } from './relocate';
 import { Schedule } from './schedule';
 import { isExposed } from './timeline/place';
 
 const STATUS_PATIENCE_MS = 10_000;
 const VERIFY_EVERY_MS = 7 * 86_400_000;
+
+export type AfterBackup = (location: VaultLocation) => Promise<void>;
 
 /** The main thread's side of backups: it gathers each job's input, and runs the automatic ones. */
 export class BackupService {
@@ -39,6 +41,7 @@ export class BackupService {
     private readonly services: Services,
     private readonly emit: EmitEvent,
     private readonly options: ServiceOptions,
+    private readonly afterBackup: AfterBackup,
   ) {
     this.dataDir = services.context.dataDir;
     this.schedule = new Schedule(services.context.now);
@@ -76,6 +79,7 @@ export class BackupService {
     else this.schedule.noteVaultReachable();
     // What we remember is no longer true of a vault that can be read and has been emptied.
     const isEmptied = problem === null && index.parts.length === 0;
+    const damage = isEmptied ? null : knownDamageIn(vault, index.parts);
     return {
       folder: vault.dir,
       isDefaultFolder: vault.isDefault,
@@ -85,22 +89,41 @@ export class BackupService {
       running: this.runner.progress,
       backedUpAt: isEmptied ? null : checkedAt,
       verifiedAt: isEmptied ? null : verifiedAt,
-      damagedFiles: isEmptied ? 0 : new KnownHealth(vault).damagedFilesIn(index.parts).length,
+      damagedFiles: damage?.damaged.length ?? 0,
+      acceptedFiles: damage?.accepted.length ?? 0,
       encryption: encryptionOf(index, settings, this.services.context),
     };
   }
 
   create(dryRun: boolean): Promise<BackupResult> {
-    return this.runner.perform('backup', async (run) => {
+    return this.backUp(dryRun, () => {
+      this.schedule.problem = null;
+    });
+  }
+
+  private backUp(dryRun: boolean, onStored = (): void => {}): Promise<BackupResult> {
+    return this.runner.perform('backup', (run) => {
       const job = { ...this.vaultAndTime(), places: this.places(), computer: this.computer(), dryRun };
-      const result = await this.thenReload(run('create', job));
-      if (!dryRun) this.schedule.problem = null;
-      return result;
+      const backingUp = run('create', job).then(async (result) => {
+        if (dryRun) return result;
+        onStored();
+        await this.afterBackup(job.location);
+        return result;
+      });
+      return this.thenReload(backingUp);
     });
   }
 
   verify(): Promise<VerifyResult> {
     return this.runner.perform('verify', (run) => run('verify', this.vaultAndTime()));
+  }
+
+  /** Nothing is removed, so a restore still takes every intact line, and a missing piece can still turn up. */
+  async acceptDamage(dryRun: boolean): Promise<{ accepted: string[] }> {
+    await this.create(dryRun);
+    const { places, damaged } = knownDamageIn(this.location(), (await this.services.vault.look()).parts);
+    if (!dryRun && damaged.length > 0) await this.saveSettings({ acceptedDamage: places });
+    return { accepted: damaged };
   }
 
   prune(request: { dryRun: boolean; keep?: number }): Promise<PruneResult> {
@@ -169,11 +192,7 @@ export class BackupService {
     // The first backup after a start waits for the index, which the user is more likely to be waiting for.
     if (this.schedule.isAtStart && index.state.state === 'building') return;
     await this.schedule.run(async () => {
-      const { unchanged, problems } = await this.runner.perform('backup', (run) =>
-        this.thenReload(
-          run('create', { ...this.vaultAndTime(), places: this.places(), computer: this.computer(), dryRun: false }),
-        ),
-      );
+      const { unchanged, problems } = await this.backUp(false);
       if (!unchanged) await this.prune({ dryRun: false });
       const isCheckDue = Math.abs(context.now() - ((await this.status()).verifiedAt ?? 0)) > VERIFY_EVERY_MS;
       const unchecked = isCheckDue ? (await this.verify()).problems : [];

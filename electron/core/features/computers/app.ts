@@ -1,4 +1,5 @@
-import { type ComputerView, isOnComputer, THIS_COMPUTER } from '../../../../shared/computers';
+import { type ComputerView, countsHereAs, isOnComputer, THIS_COMPUTER } from '../../../../shared/computers';
+import type { SessionView } from '../../../../shared/library';
 import type { HandlersFor } from '../../base/handlers';
 import { newerTurnsOf } from '../../claude-cli/newer-turns';
 import { resumeTargetOf } from '../../claude-cli/target';
@@ -26,14 +27,7 @@ export function computerHandlers(services: Services): HandlersFor<'computers'> {
     const { library, sessions } = await services.sessions.withLibrary();
     const { computers } = library.vault();
     const marks = readSettings(context.dataDir).settings.computers?.replaced ?? {};
-    const countsOn = (id: string): Pick<ComputerView, 'sessions' | 'lostSessions'> => ({
-      sessions: sessions.filter(({ view }) => isOnComputer(view, id)).length,
-      lostSessions: sessions.filter(({ view: { backupOnly } }) =>
-        backupOnly?.kind === 'lost_elsewhere'
-          ? backupOnly.computer.id === id
-          : backupOnly?.kind === 'lost' && id === THIS_COMPUTER,
-      ).length,
-    });
+    const count = (test: (view: SessionView) => boolean): number => sessions.filter(({ view }) => test(view)).length;
     const viewOf = (
       { id, name, lastBackup, isIncomplete }: Installation,
       replaced: ComputerView['replaced'],
@@ -41,7 +35,9 @@ export function computerHandlers(services: Services): HandlersFor<'computers'> {
       id,
       name,
       thisComputer: false,
-      ...countsOn(id),
+      sessions: count((view) => isOnComputer(view, id)),
+      offloadedSessions: 0,
+      lostSessions: count(({ backupOnly }) => backupOnly?.kind === 'lost_elsewhere' && backupOnly.computer.id === id),
       lastBackup: lastBackup?.time ?? null,
       replaced,
       isIncomplete,
@@ -53,7 +49,9 @@ export function computerHandlers(services: Services): HandlersFor<'computers'> {
       id: THIS_COMPUTER,
       name: library.thisComputer.name,
       thisComputer: true,
-      ...countsOn(THIS_COMPUTER),
+      sessions: count((view) => countsHereAs(view) === 'present'),
+      offloadedSessions: count((view) => countsHereAs(view) === 'offloaded'),
+      lostSessions: count((view) => countsHereAs(view) === 'lost'),
       lastBackup: lastOwn || !library.canOpenVault ? (checkedAt ?? lastOwn?.time ?? null) : null,
       replaced: 'no',
       isIncomplete: false,

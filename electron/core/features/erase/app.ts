@@ -3,6 +3,7 @@ import type { EmitEvent, HandlersFor } from '../../base/handlers';
 import { repeat } from '../../base/repeat';
 import { JobRunner } from '../../base/vault-jobs/runner';
 import { erasedDirIn } from '../../formats/erasures/log';
+import type { VaultLocation } from '../../formats/vault/location';
 import type { ServiceOptions, Services } from '../../services';
 import { ERASE_JOBS } from './jobs';
 import { EraseService } from './service';
@@ -12,6 +13,8 @@ const RETRY_MS = 30_000;
 
 export interface EraseFeature {
   handlers: HandlersFor<'erase'>;
+  /** Never fails: the next backup tries again. */
+  afterBackup(location: VaultLocation): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -61,6 +64,7 @@ export async function startErasing(
       'erase.run': ({ planId, waits }) => service.run(planId, waits).finally(announceChange),
       'erase.list': () => service.list(),
     },
+    afterBackup: (location) => service.eraseLatePrompts(location).catch(() => {}),
     async close() {
       stopped.abort();
       await Promise.all([runner.close(), ...loops]);

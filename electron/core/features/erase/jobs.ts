@@ -7,6 +7,7 @@ export const ERASE_JOBS = {
   surveyErasure: async (job: SurveyJob) => (await import('./survey')).surveyErasure(job),
   isAway: async (location: VaultLocation) => (await import('./away')).isAway(location),
   erase: async (job: EraseJob) => (await import('./carry-out')).carryOutErasure(job),
+  eraseLatePrompts: async (location: VaultLocation) => (await import('./late-prompts')).eraseLatePrompts(location),
 };
 
 export type EraseJobs = typeof ERASE_JOBS;

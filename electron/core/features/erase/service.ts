@@ -10,7 +10,8 @@ import { PreviewStore } from '../../changes/previews';
 import type { ErasedIds } from '../../formats/erasures/erased-ids';
 import { type EraseNote, newEraseNote, readEraseNotes, saveEraseNote, stillErased } from '../../formats/erasures/log';
 import { requireSettings } from '../../formats/settings/store';
-import { vaultLocation } from '../../formats/vault/location';
+import { maySyncYet } from '../../formats/vault/late-sync';
+import { type VaultLocation, vaultLocation } from '../../formats/vault/location';
 import { VAULT_LOCK } from '../../formats/vault/lock';
 import type { Library } from '../../model/library/model';
 import type { Services } from '../../services';
@@ -132,6 +133,12 @@ export class EraseService {
         .catch((error: unknown) => this.resumed.set(id, toProblem(error)));
     }
     return true;
+  }
+
+  /** Another computer's erase may have written back what one of ours took out of the prompt history. */
+  async eraseLatePrompts(location: VaultLocation): Promise<void> {
+    if (this.notes().some(({ startedAt }) => maySyncYet(startedAt, Date.now())))
+      await this.runner.ask('eraseLatePrompts', location);
   }
 
   private notes(): EraseNote[] {

@@ -2,7 +2,16 @@ import type { ErasedMatcher } from '../../formats/erasures/erased-ids';
 import { withoutPrompts } from '../../formats/erasures/prompts';
 import { promptsIn } from '../../formats/transcripts/prompt-history';
 import { DamagedChunk, storedBytes } from '../../formats/vault/chunks';
-import { CHUNK_BYTES, type Chunk, fileKey, type PutChunk, sha256 } from '../../formats/vault/format';
+import {
+  CHUNK_BYTES,
+  type Chunk,
+  fileKey,
+  type PrepareEdit,
+  type PutChunk,
+  sha256,
+  sizeOfChunks,
+} from '../../formats/vault/format';
+import type { VaultPart } from '../../formats/vault/part';
 import type { FileVersion, VaultIndex } from '../../formats/vault/vault-index';
 import { fingerprintOf, isPrefixOf, tipsOf } from '../../formats/vault/versions';
 
@@ -72,7 +81,7 @@ function shortenedSelfOf(version: FileVersion, histories: FileVersion[]): FileVe
  * Stores each version of the prompt history without the sessions' lines, and gives its new chunks by its old
  * fingerprint. An edited version still starts with the chunks of the one before, which pruning relies on.
  */
-export async function editHistories(
+async function editHistories(
   histories: FileVersion[],
   putChunk: PutChunk,
   matcher: ErasedMatcher,
@@ -99,3 +108,19 @@ export async function editHistories(
   }
   return edited;
 }
+
+export const historiesIn = ({ versions }: VaultIndex, { dir }: VaultPart): FileVersion[] =>
+  versions.filter(({ part, kind }) => part === dir && kind === 'history');
+
+/** Shortens these versions, and leaves every other as it is, such as one that came after the index was read. */
+export const editOfHistories =
+  (histories: FileVersion[], matcher: ErasedMatcher): PrepareEdit =>
+  async (putChunk) => {
+    const edited = await editHistories(histories, putChunk, matcher);
+    return (entry) => {
+      const chunks = (entry.kind === 'history' && edited.get(fingerprintOf(entry))) || entry.chunks;
+      return fingerprintOf({ chunks }) === fingerprintOf(entry)
+        ? entry
+        : { ...entry, chunks, size: sizeOfChunks(chunks) };
+    };
+  };

@@ -3,7 +3,7 @@ import type { AffectedFile } from '../../../../shared/erase';
 import { AppError } from '../../../../shared/errors';
 import type { ErasedMatcher } from '../../formats/erasures/erased-ids';
 import { withoutPrompts } from '../../formats/erasures/prompts';
-import { hashesIn, type PrepareEdit, sizeOfChunks } from '../../formats/vault/format';
+import { hashesIn, type PrepareEdit } from '../../formats/vault/format';
 import { maySyncYet } from '../../formats/vault/late-sync';
 import { installationOf, isV1Part } from '../../formats/vault/layout';
 import { ownPartOf, requireVault, type VaultLocation } from '../../formats/vault/location';
@@ -13,10 +13,9 @@ import { chunkFile, conflictedCopiesIn, listsIn } from '../../formats/vault/v1/l
 import { rewriteV1Part } from '../../formats/vault/v1/rewrite';
 import type { VaultIndex } from '../../formats/vault/vault-index';
 import { readVaultIndex } from '../../formats/vault/vault-index';
-import { fingerprintOf } from '../../formats/vault/versions';
 import { eraseFromPackedPart, type PartErasure } from './packed-part';
 import { PROMPT_HISTORY } from './shared-files';
-import { bytesOf, editHistories, historyTipsOf, storedHistories } from './stored-history';
+import { bytesOf, editOfHistories, historiesIn, historyTipsOf, storedHistories } from './stored-history';
 
 /** Refuses a vault with something that cannot be read, since that may name the session, or chunks that look unused. */
 export function readWholeVault(location: VaultLocation): VaultIndex {
@@ -62,21 +61,6 @@ export function findInVault(index: VaultIndex, matcher: ErasedMatcher): Affected
   ];
 }
 
-const editOf =
-  (index: VaultIndex, { dir }: VaultPart, matcher: ErasedMatcher): PrepareEdit =>
-  async (putChunk) => {
-    const histories = index.versions.filter(({ part, kind }) => part === dir && kind === 'history');
-    const editedHistories = await editHistories(histories, putChunk, matcher);
-    return (entry) => {
-      if (entry.kind !== 'history') return matcher.hasStored(entry) ? null : entry;
-      // A version that came after the index was read stays as it is.
-      const chunks = editedHistories.get(fingerprintOf(entry)) ?? entry.chunks;
-      return fingerprintOf({ chunks }) === fingerprintOf(entry)
-        ? entry
-        : { ...entry, chunks, size: sizeOfChunks(chunks) };
-    };
-  };
-
 /** Gives the files that it has to wait for. */
 async function eraseFromV1Part(
   { parts }: VaultIndex,
@@ -97,6 +81,15 @@ async function eraseFromV1Part(
   return [...late, ...lateOf(part.files.filter(({ kind }) => kind === 'history'))];
 }
 
+/** Gives the files that it has to wait for. */
+export function eraseFromPart(index: VaultIndex, part: VaultPart, edit: Omit<PartErasure, 'isOwn'>): Promise<string[]> {
+  const { location } = index;
+  const erasure = { ...edit, isOwn: part.installation === installationOf(ownPartOf(location)) };
+  return isV1Part(part.dir)
+    ? eraseFromV1Part(index, part, erasure)
+    : writePart(location, part.installation, (writer) => eraseFromPackedPart(writer, erasure));
+}
+
 /** Erases from every backup of every computer that shares the vault. Call with the vault's lock held. */
 export async function eraseFromVault(
   location: VaultLocation,
@@ -106,17 +99,14 @@ export async function eraseFromVault(
   requireVault(location);
   const index = readWholeVault(location);
   const awaited: string[] = [];
+  const waits = maySyncYet(startedAt, Date.now());
   for (const part of index.parts) {
-    const erasure: PartErasure = {
-      matcher,
-      prepareEdit: editOf(index, part, matcher),
-      isOwn: part.installation === installationOf(ownPartOf(location)),
-      waits: maySyncYet(startedAt, Date.now()),
+    const editHistory = editOfHistories(historiesIn(index, part), matcher);
+    const prepareEdit: PrepareEdit = async (putChunk) => {
+      const edit = await editHistory(putChunk);
+      return (entry) => (entry.kind !== 'history' && matcher.hasStored(entry) ? null : edit(entry));
     };
-    const erasing = isV1Part(part.dir)
-      ? eraseFromV1Part(index, part, erasure)
-      : writePart(location, part.installation, (writer) => eraseFromPackedPart(writer, erasure));
-    awaited.push(...(await erasing));
+    awaited.push(...(await eraseFromPart(index, part, { matcher, prepareEdit, waits })));
   }
   if (awaited.length === 0) return;
   const message = `It cannot be erased from all the backups yet: ${awaited[0]} has not arrived.`;

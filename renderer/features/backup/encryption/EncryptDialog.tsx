@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { BackupStatus } from '../../../../shared/backup';
+import { describeEncrypting } from '../../../../shared/backup-words';
 import { call } from '../../../data/api';
 import { closeDialog } from '../../../data/dialogs';
 import { Dialog } from '../../../ui/Dialog';
@@ -27,7 +28,7 @@ export function EncryptDialog({ status }: { status: BackupStatus }): ReactNode {
       <PassphraseForm isNew task={task} action={isFirst ? 'Encrypt backups' : 'Change passphrase'} onSubmit={encrypt}>
         <p>
           {isFirst
-            ? 'Nothing in the backup folder will show your sessions, their titles or your projects. This computer keeps the key, so only another computer will ask for the passphrase.'
+            ? `${describeEncrypting(before)} This computer keeps the key, so only another computer will ask for the passphrase.`
             : 'This computer has the key, so you do not need the old passphrase. Computers that have opened these backups keep working, and a copy of the folder from before still opens with the old one.'}
         </p>
         {isFirst && <SharersWarning plainComputers={before.plainComputers} />}

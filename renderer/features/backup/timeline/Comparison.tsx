@@ -48,17 +48,20 @@ interface ComparisonProps {
   entry: Entry;
   /** False when the entry is another computer's. */
   isHere: boolean;
+  /** The id of the computer whose backups are chosen, when there is a choice. */
+  madeBy?: string;
   /** Says why this is not the day that was chosen. */
   remark: string | undefined;
 }
 
 /** The sessions of a backup, or those of a loss, against what this computer has now. */
-export function Comparison({ entry, isHere, remark }: ComparisonProps): ReactNode {
+export function Comparison({ entry, isHere, madeBy, remark }: ComparisonProps): ReactNode {
   // The query outlives the choice, so that one session can be followed from backup to backup.
   const [query, setQuery] = useState('');
   // A loss is restored from all the backups, since the last one before it may have been thinned.
   const backup = entry.kind === 'backup' ? entry.backup.id : undefined;
-  const { data: comparison, problem, refetch } = useCall('backup.compare', { backup });
+  const computer = entry.kind === 'all' ? madeBy : undefined;
+  const { data: comparison, problem, refetch } = useCall('backup.compare', { backup, computer });
   const sessions = useMemo(() => {
     if (entry.kind !== 'loss') return comparison?.sessions;
     const lost = new Set(entry.loss.sessions);
@@ -91,7 +94,14 @@ export function Comparison({ entry, isHere, remark }: ComparisonProps): ReactNod
             No title or project here matches “{query.trim()}”.
           </p>
         )}
-        <ComparisonList key={entry.key} sessions={shown} otherFiles={otherFiles} backup={backup} onRead={read} />
+        <ComparisonList
+          key={`${entry.key} ${computer}`}
+          sessions={shown}
+          otherFiles={otherFiles}
+          backup={backup}
+          computer={computer}
+          onRead={read}
+        />
       </>
     );
   }

@@ -23,6 +23,8 @@ interface ComparisonListProps {
   otherFiles: number | null;
   /** The chosen backup, or undefined when all of them are compared. */
   backup: string | undefined;
+  /** The computer to whose backups `sessions` are kept, if they are. */
+  computer: string | undefined;
   onRead(session: ComparedSession): void;
 }
 
@@ -33,7 +35,7 @@ function factsOf({ project, bytes, bytesNow, standing }: ComparedSession): strin
   return [project && folderName(project), bytes > 0 && formatBytes(bytes) + now].filter(Boolean).join(' · ');
 }
 
-export function ComparisonList({ sessions, otherFiles, backup, onRead }: ComparisonListProps): ReactNode {
+export function ComparisonList({ sessions, otherFiles, backup, computer, onRead }: ComparisonListProps): ReactNode {
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [isUnfolded, setUnfolded] = useState(false);
   const offered = useMemo(() => sessions.filter(isOffered), [sessions]);
@@ -45,10 +47,13 @@ export function ComparisonList({ sessions, otherFiles, backup, onRead }: Compari
   }, [sessions, offered, canFold, isUnfolded]);
   const isTicked = (session: ComparedSession): boolean => choices.get(session.id) ?? startsTicked(session);
   const ticked = offered.filter(isTicked);
-  const isShared = sessions.some(({ computer }) => computer);
+  const isShared = sessions.some((session) => session.computer);
   // Only a restore of everything also brings back the files that belong to no session, such as project memory.
   // It would take along what is on other computers, unless it is kept to this computer's own backups.
-  const canKeepToOwn = backup === undefined && !ticked.some(({ computer }) => computer);
+  const canKeepToOwn =
+    backup === undefined &&
+    (computer ?? THIS_COMPUTER) === THIS_COMPUTER &&
+    !ticked.some((session) => session.computer);
   const restoresEverything =
     otherFiles !== null && offered.filter(startsTicked).every(isTicked) && (!isShared || canKeepToOwn);
   const restoredFiles = restoresEverything ? otherFiles : 0;
@@ -62,7 +67,7 @@ export function ComparisonList({ sessions, otherFiles, backup, onRead }: Compari
     const request = restoresEverything
       ? {
           backup,
-          computer: isShared ? THIS_COMPUTER : undefined,
+          computer: isShared ? THIS_COMPUTER : computer,
           undelete: ids(ticked.filter((one) => !startsTicked(one))),
         }
       : { backup, sessions: ids(ticked) };

@@ -3,7 +3,9 @@ import { Archive, Unplug } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
 import type { BackupStatus } from '../../../../shared/backup';
+import type { ComputerName } from '../../../../shared/computers';
 import { type ComputerTimeline, dayOf } from '../../../../shared/timeline';
+import { HERE } from '../../../data/computers';
 import { chooseArchive, findMyBackups } from '../../../data/dialogs';
 import { useCall } from '../../../data/queries';
 import { Button } from '../../../ui/Button';
@@ -38,6 +40,9 @@ function remarkOn(entry: Entry, day: string | undefined, { work }: ComputerTimel
   return `${dayHeading(noonOf(day))} ${why}, so this is ${which}.`;
 }
 
+const nameOf = ({ isHere, installation, name }: ComputerTimeline): ComputerName =>
+  isHere ? HERE : { id: installation, name };
+
 function Browser({ computers }: { computers: [ComputerTimeline, ...ComputerTimeline[]] }): ReactNode {
   const { installation, key, day } = useChoice();
   const today = dayOf(useNow());
@@ -46,22 +51,28 @@ function Browser({ computers }: { computers: [ComputerTimeline, ...ComputerTimel
   const entry = entries.find((one) => one.key === key) ?? ((day && entryForDay(entries, day)) || EVERYTHING);
   const chooseDay = (chosen: string): void =>
     useChoice.setState({ day: chosen, key: entryForDay(entries, chosen)?.key });
+  const hasChoice = computers.length > 1 || !computer.isHere;
   return (
     <>
       <Calendar computer={computer} today={today} chosen={day} onChoose={chooseDay} />
       <div className="timeline-split">
         <div className="card entries">
-          {(computers.length > 1 || !computer.isHere) && (
+          {hasChoice && (
             <Select
               label="Backups made by"
-              options={computers.map((one) => [one.installation, one.isHere ? 'This computer' : one.name])}
+              options={computers.map((one) => [one.installation, nameOf(one).name])}
               value={computer.installation}
               onChange={(chosen) => useChoice.setState({ installation: chosen }, true)}
             />
           )}
           <EntryList entries={entries} chosen={entry} onChoose={chooseEntry} />
         </div>
-        <Comparison entry={entry} isHere={computer.isHere} remark={remarkOn(entry, day, computer)} />
+        <Comparison
+          entry={entry}
+          isHere={computer.isHere}
+          madeBy={hasChoice ? nameOf(computer).id : undefined}
+          remark={remarkOn(entry, day, computer)}
+        />
       </div>
     </>
   );

@@ -2,6 +2,7 @@ import { Ellipsis, type LucideIcon, Shield, ShieldAlert, ShieldCheck, ShieldX } 
 import { type ReactNode, useEffect } from 'react';
 import type { BackupStatus } from '../../../../shared/backup';
 import { folderName, parentOf } from '../../../../shared/paths';
+import { plural } from '../../../../shared/words';
 import { chooseArchive, chooseBackupFolder, openDialog } from '../../../data/dialogs';
 import { markStale, useCall } from '../../../data/queries';
 import { Button, IconButton } from '../../../ui/Button';
@@ -27,13 +28,21 @@ const FIXES: Record<VerdictFix, { label: string; run(): void }> = {
   unlock: UNLOCK,
 };
 
-function sublineOf({ folder, isDefaultFolder, backedUpAt, verifiedAt, encryption }: BackupStatus): string {
+function sublineOf({
+  folder,
+  isDefaultFolder,
+  backedUpAt,
+  verifiedAt,
+  acceptedFiles,
+  encryption,
+}: BackupStatus): string {
   const names = [folderName(parentOf(folder)), folderName(folder)].filter(Boolean);
   const where = isDefaultFolder ? 'this app’s own folder' : names.join(' › ');
   const encrypted = encryption.state === 'on' ? ['encrypted'] : [];
   if (backedUpAt === null) return [`Backups go to ${where}`, ...encrypted].join(' · ');
   const checked = verifiedAt === null ? 'not checked yet' : `checked ${whenUsed(verifiedAt)}`;
-  return [`Last backup ${timeAgo(backedUpAt)}, to ${where}`, ...encrypted, checked].join(' · ');
+  const accepted = acceptedFiles > 0 ? [`${plural(acceptedFiles, 'damaged file')} accepted`] : [];
+  return [`Last backup ${timeAgo(backedUpAt)}, to ${where}`, ...encrypted, checked, ...accepted].join(' · ');
 }
 
 function MoreMenu({ status, fix }: { status: BackupStatus; fix: VerdictFix }): ReactNode {
@@ -76,7 +85,7 @@ export function VerdictHead({ status, hasUnreadable, isMain }: VerdictHeadProps)
     problem && !status.problem
       ? { tone: 'warn', sentence: 'Your backups could not be checked', fix: 'check' }
       : verdictOf({ status, protection, place, hasUnreadable, now });
-  const { tone, sentence, fix = 'back_up' } = verdict;
+  const { tone, sentence, aside, fix = 'back_up' } = verdict;
   const { running } = status;
   const Icon = ICONS[tone];
   return (
@@ -86,6 +95,7 @@ export function VerdictHead({ status, hasUnreadable, isMain }: VerdictHeadProps)
       </span>
       <div className="grow">
         <h1 aria-live="polite">{sentence}</h1>
+        {aside && <p className="soft">{aside}</p>}
         <p className="soft clip" title={status.folder}>
           {running ? progressWords(running) : sublineOf(status)}
         </p>

@@ -1,4 +1,5 @@
 import type { BackupStatus, Protection } from '../../../../shared/backup';
+import { SOME_LOCKED } from '../../../../shared/backup-words';
 import type { BackupPlace } from '../../../../shared/timeline';
 import { formatCount, plural } from '../../../../shared/words';
 
@@ -7,7 +8,10 @@ const DAY_MS = 86_400_000;
 const STOPPED_AFTER_MS = 2 * DAY_MS;
 
 export interface VerdictFacts {
-  status: Pick<BackupStatus, 'problem' | 'automatic' | 'automaticProblem' | 'backedUpAt' | 'damagedFiles'>;
+  status: Pick<
+    BackupStatus,
+    'problem' | 'automatic' | 'automaticProblem' | 'backedUpAt' | 'damagedFiles' | 'acceptedFiles' | 'encryption'
+  >;
   /** These two are undefined while they are being worked out. */
   protection: Protection | undefined;
   place: BackupPlace | undefined;
@@ -22,6 +26,8 @@ export interface Verdict {
   /** `none` claims nothing either way. */
   tone: 'good' | 'warn' | 'bad' | 'none';
   sentence: string;
+  /** Tells of the sessions that the sentence does not count. */
+  aside?: string;
   fix?: VerdictFix;
 }
 
@@ -65,8 +71,27 @@ function verdictOnAllSafe({ status, place }: VerdictFacts, present: number): Ver
   return { tone: 'good', sentence: `${all} on this computer ${areSafe}` };
 }
 
-/** The answer to "Am I safe?". The worst that is true comes first, and green needs everything to have been checked. */
-export function verdictOf(facts: VerdictFacts): Verdict {
+const countOf = ({ safe, damaged, unknown }: Protection['offloaded']): number => safe + damaged + unknown;
+
+const describeDamaged = ({ damaged }: Protection['offloaded']): string =>
+  damaged > 0 ? `, ${formatCount(damaged)} with damage` : '';
+
+function verdictOnBackupOnly({ place }: VerdictFacts, { inBackupOnly, offloaded }: Protection): Verdict {
+  const kept = countOf(offloaded);
+  if (inBackupOnly > offloaded.safe) {
+    const all = inBackupOnly - offloaded.safe + kept;
+    return { tone: 'warn', sentence: `${plural(all, 'session')} ${isOrAre(all)} in the backup only` };
+  }
+  if (kept === 0) return { tone: 'none', sentence: 'There are no sessions on this computer to back up' };
+  const all = kept === 1 ? 'Your session is' : `Your ${plural(kept, 'session')} are`;
+  const sentence = `${all} kept in the backup only${describeDamaged(offloaded)}`;
+  if (place === undefined) return CHECKING;
+  if (place === 'same_disk') return { tone: 'warn', sentence: `${sentence}, on the same disk`, fix: 'choose_folder' };
+  return { tone: offloaded.damaged > 0 ? 'warn' : 'good', sentence };
+}
+
+/** The worst that is true comes first, and green needs everything to have been checked. */
+function worstOf(facts: VerdictFacts): Verdict {
   const { status, protection, hasUnreadable } = facts;
   if (status.problem?.reason === 'vault_locked')
     return { tone: 'bad', sentence: 'Backups have stopped: they need their passphrase', fix: 'unlock' };
@@ -75,18 +100,30 @@ export function verdictOf(facts: VerdictFacts): Verdict {
     return { tone: 'bad', sentence: `Backups have stopped: their folder ${why}`, fix: 'choose_folder' };
   }
   if (!protection) return CHECKING;
-  const { present, damaged, unknown, inBackupOnly } = protection;
+  const { present, damaged, unknown, offloaded } = protection;
   if (damaged > 0) {
     const sentence = `${shareOf(damaged, present)} ${damaged === 1 ? 'has' : 'have'} a damaged backup`;
     return { tone: 'bad', sentence, fix: 'repair' };
   }
-  if (status.damagedFiles > 0) return { tone: 'bad', sentence: 'Some of your backups are damaged', fix: 'repair' };
+  if (status.damagedFiles > 0 || (offloaded.damaged > 0 && status.acceptedFiles === 0))
+    return { tone: 'bad', sentence: 'Some of your backups are damaged', fix: 'repair' };
+  // Backups go on while only another computer's key is missing.
+  if (status.encryption.state === 'locked') return { tone: 'warn', sentence: SOME_LOCKED, fix: 'unlock' };
   const missing = present - protection.protected - unknown;
   if (missing > 0) return verdictOnMissing(facts, missing, protection);
   if (unknown > 0) return { tone: 'warn', sentence: `${shareOf(unknown, present)} could not be checked`, fix: 'check' };
-  if (hasUnreadable) return { tone: 'warn', sentence: 'Some of your backups cannot be read', fix: 'check' };
+  if (hasUnreadable || offloaded.unknown > 0)
+    return { tone: 'warn', sentence: 'Some of your backups cannot be read', fix: 'check' };
   if (status.automaticProblem) return { tone: 'warn', sentence: 'The last backup had a problem', fix: 'back_up' };
-  if (present > 0) return verdictOnAllSafe(facts, present);
-  if (inBackupOnly === 0) return { tone: 'none', sentence: 'There are no sessions on this computer to back up' };
-  return { tone: 'warn', sentence: `${plural(inBackupOnly, 'session')} ${isOrAre(inBackupOnly)} in the backup only` };
+  return present > 0 ? verdictOnAllSafe(facts, present) : verdictOnBackupOnly(facts, protection);
+}
+
+/** The answer to "Am I safe?". */
+export function verdictOf(facts: VerdictFacts): Verdict {
+  const verdict = worstOf(facts);
+  const { protection } = facts;
+  const kept = protection ? countOf(protection.offloaded) : 0;
+  if (!protection?.present || kept === 0 || verdict === CHECKING || facts.status.problem) return verdict;
+  const more = `${plural(kept, 'more session')} ${isOrAre(kept)} kept in the backup only`;
+  return { ...verdict, aside: more + describeDamaged(protection.offloaded) };
 }

@@ -72,8 +72,8 @@ export function restoreHandlers(
 
   return {
     planRestore: plannerFor,
-    'backup.compare': async ({ backup }) =>
-      runner.ask('compare', await jobFor(restoreRequestSchema.parse({ backup }), await store.current())),
+    'backup.compare': async (request) =>
+      runner.ask('compare', await jobFor(restoreRequestSchema.parse(request), await store.current())),
     'restore.preview': async (request) => {
       const { planId, planned } = await changes.offer(plannerFor(request));
       return previewOf(planId, planned);

@@ -48,6 +48,7 @@ export function storageHandlers(services: Services, backups: BackupService): Han
   const offloader = new Offloader(services, backups);
   changes.followers.push(async (receipt) => {
     if (bringsBackSessions(receipt)) await offloader.unmarkReturned();
+    else if (receipt.kind === 'undo') await offloader.markAgainAfter(receipt);
   });
 
   async function choose(request: OffloadRequest, all: ListedSession[]): Promise<OffloadChoice> {

@@ -8,6 +8,7 @@ import { VAULT_LOCK } from '../../../formats/vault/lock';
 import type { OffloadMark } from '../../../formats/vault/offload-note';
 import type { Services } from '../../../services';
 import type { BackupService } from '../service';
+import { marksAfterUndo } from './undone-returns';
 
 function withCopies(plan: Plan, copies: Map<string, BackupCopy>): Plan {
   const withCopy = (step: Step): Step =>
@@ -62,6 +63,19 @@ export class Offloader {
         await this.unmarkReturned();
       }
     });
+  }
+
+  /** Undoing the restore of an offloaded session leaves it offloaded, and not lost. */
+  async markAgainAfter(undo: Receipt): Promise<void> {
+    const { changes, context, sessions, store } = this.services;
+    try {
+      const marks = marksAfterUndo(await changes.ledger.read(), undo.id, await sessions.all(), context.now());
+      if (marks.length === 0) return;
+      await this.backups.runner.ask('markOffloaded', { location: this.backups.location(), marks });
+      await store.reloadSettings();
+    } catch {
+      // Without its mark the session is reported as lost, and Recover offers it.
+    }
   }
 
   /** Withdraws the marks of the sessions that are in Claude's folders. Should that fail, the next backup does it. */

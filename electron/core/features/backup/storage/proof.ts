@@ -11,19 +11,19 @@ import { withoutErased } from '../../../formats/erasures/in-vault';
 import { readErasedIds } from '../../../formats/erasures/log';
 import { sha256 } from '../../../formats/vault/format';
 import { writingId } from '../../../formats/vault/installation';
-import { KnownHealth } from '../../../formats/vault/intact';
 import { requireVault, type VaultLocation } from '../../../formats/vault/location';
 import { VaultProof } from '../../../formats/vault/proof';
 import { allVersionsOf, groupBySession } from '../../../formats/vault/sessions';
 import type { FileVersion, VaultIndex } from '../../../formats/vault/vault-index';
 import { rereadVaultIndex } from '../../../model/current-vault';
 import { withFileSource } from '../../../model/sources';
+import { knownDamageIn } from '../known-damage';
 
 const damagedVault = (message: string, detail: string): AppError =>
   new AppError(
     'error',
     `${message} Nothing was removed.`,
-    'Check the backups, then back up again. That fixes whatever is still on this computer.',
+    'Fix the backups. If some damage cannot be fixed, accept it in Backups, and you can free space again.',
     detail,
   ).because('vault_damaged');
 
@@ -32,14 +32,17 @@ function ownPartsIn({ parts }: VaultIndex, location: VaultLocation): Set<string>
   return new Set(parts.flatMap(({ dir, installation }) => (installation === own ? dir : [])));
 }
 
-/** Refuses a vault that is away or known to be damaged. What another computer has yet to deliver is no damage. */
+/**
+ * Refuses a vault that is away, or has damage that the user has not accepted. What another computer has yet to deliver
+ * is no damage.
+ */
 export function requireSoundVault(location: VaultLocation): VaultIndex {
   requireVault(location);
   const index = rereadVaultIndex(location);
   const ownParts = ownPartsIn(index, location);
   const unreadable = index.problems.find(({ part }) => part === index.dir || ownParts.has(part));
-  const [damaged] = new KnownHealth(location).damagedFilesIn(index.parts);
-  const detail = unreadable?.problem.message ?? damaged;
+  const [damaged] = knownDamageIn(location, index.parts).damaged;
+  const detail = unreadable ? `${unreadable.problem.message} ${unreadable.problem.remediation}` : damaged;
   if (detail) throw damagedVault('The backups are damaged, so they are not safe as the only copy.', detail);
   return index;
 }
