@@ -47,8 +47,8 @@ async function attempt(work: () => Promise<Problem | undefined>): Promise<void> 
 
 export const backUpNow = (): Promise<void> =>
   attempt(async () => {
-    const { unchanged, changedFiles, healed, problems } = await call('backup.create', {});
-    const done = unchanged ? 'Everything is backed up' : `Backed up ${plural(changedFiles, 'file')}`;
+    const { changedFiles, healed, problems } = await call('backup.create', {});
+    const done = changedFiles === 0 ? 'Everything is backed up' : `Backed up ${plural(changedFiles, 'file')}`;
     if (problems[0])
       return { ...problems[0], detail: `The backup has everything but ${plural(problems.length, 'item')}.` };
     showDone(healed > 0 ? `${done}, and fixed ${plural(healed, 'damaged file')}` : done);
