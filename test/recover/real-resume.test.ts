@@ -85,6 +85,20 @@ test.each(batches)(
   },
 );
 
+test('a mid-turn message with no reply after it is sent behind the next prompt, with or without damage', async () => {
+  const { cwd, save, sentFor } = await machineWithClaude();
+  const turns = ['queued', 'plain'].map((kind) => ({ kind, seconds: 60 }));
+  const [queued, reply] = ['00000000-0000-4000-8000-000000000005', '00000000-0000-4000-8000-000000000006'];
+  const damaged = brokenChain({ turns, damages: [{ kind: 'removed', at: 5 }] }, { sessionId: 'session', cwd }).text;
+  const [sound, fixed] = [damaged.replace(reply, queued), damaged + (await repairOf(sourceOf(damaged))).lines];
+  expect((await predictionFor(sound)).verdict.fault).toBeNull();
+  for (const text of [sound, fixed]) {
+    const id = randomUUID();
+    save(id, text);
+    expect(stepsOf(wordsIn(JSON.stringify(await sentFor(id))))).toEqual([1, 2, 2, 2, 4, 2, 5]);
+  }
+});
+
 test('the branch that a fix gives up can become a session of its own, and each resumes as itself', async () => {
   const { machine, cwd, save, sentFor } = await machineWithClaude();
   const id = randomUUID();

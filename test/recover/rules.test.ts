@@ -427,3 +427,13 @@ describe('with the real CLI', () => {
     expect(await diagnose(machine)).toEqual([]);
   });
 });
+
+test('a stale copy is updated in the account that is named, and not in the one that is signed in', async () => {
+  const machine = new Machine().signIn(WORK);
+  for (const profile of [WORK, CLIENT]) machine.session(profile, 'a');
+  talk(machine, 'cli-a2');
+  machine.record(PERSONAL, 'a', { cliSessionId: 'cli-a2', priorCliSessionIds: ['cli-a'], lastActivityAt: T0 * 2 });
+  await fix(machine, { only: ['stale_copy'], to: CLIENT });
+  const opens = (profile) => readJson(machine.file(profile, 'a')).cliSessionId;
+  expect([opens(WORK), opens(CLIENT)]).toEqual(['cli-a', 'cli-a2']);
+});
