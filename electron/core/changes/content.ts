@@ -113,4 +113,11 @@ export async function* chunksOf(content: Content): AsyncGenerator<Buffer> {
   else yield Buffer.from(content.text);
 }
 
+/** Reading a chunk checks its SHA-256, so a file that is one whole chunk need not be hashed again. */
+export function checkedHashOf(content: Content): string | undefined {
+  if (content.kind !== 'stored' || content.append || content.repointing || content.from.ranges) return undefined;
+  const [only, second] = content.from.chunks;
+  return second ? undefined : only?.[0];
+}
+
 export type ContentReader = typeof chunksOf;

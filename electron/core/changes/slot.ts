@@ -6,7 +6,7 @@ import { retryWhileHeld } from '../base/files/held';
 import { isSameFile } from '../base/files/identity';
 import { hashOf, isGone, statOf } from '../base/files/read';
 import { makePrivateFolder, moveOver, moveToNewName, removeIfPresent, writeNewFile } from '../base/files/write';
-import { type ContentReader, changedSincePlan, chunksOf, requireUnchanged } from './content';
+import { type ContentReader, changedSincePlan, checkedHashOf, chunksOf, requireUnchanged } from './content';
 import type { Journal } from './journal';
 import type { Transition } from './journal-format';
 import { originalOf, whatToKeep } from './kept';
@@ -96,7 +96,10 @@ export async function stage(slot: Slot, step: Step, read: ContentReader): Promis
   if (step.kind === 'create' && step.content.kind === 'stored') slot.readBack = new ReadBack();
   const after = await writing(slot.path, () => {
     const chunks = read(step.content);
-    return writeNewFile(slot.temporary, slot.readBack?.noting(chunks) ?? chunks, mtimeFor(slot, step.mtime));
+    return writeNewFile(slot.temporary, slot.readBack?.noting(chunks) ?? chunks, {
+      mtimeMs: mtimeFor(slot, step.mtime),
+      knownHash: checkedHashOf(step.content),
+    });
   });
   return { before, after, beforeMtime, use: slot.role === 'record' ? readUseMark(slot.temporary) : undefined };
 }
@@ -142,7 +145,7 @@ export function revert(slot: Slot, { before, after, beforeMtime }: Transition): 
     if (before === null) return removeIfPresent(slot.path);
     const original = await originalOf(slot, before);
     if (!original) throw didNotReadBack(slot.kept);
-    await writeNewFile(slot.temporary, chunksOf(original), mtimeFor(slot, beforeMtime));
+    await writeNewFile(slot.temporary, chunksOf(original), { mtimeMs: mtimeFor(slot, beforeMtime) });
     if (after === null) await moveToNewName(slot.temporary, slot.path);
     else await moveOver(slot.temporary, slot.path);
     await requireContent(slot.path, before);

@@ -33,13 +33,23 @@ export function writeFully(fd: number, bytes: Buffer): void {
   for (let offset = 0; offset < bytes.length; ) offset += fs.writeSync(fd, bytes, offset);
 }
 
+interface NewFileOptions {
+  mtimeMs?: number;
+  /** The SHA-256 of the chunks, where their reader has already checked that. */
+  knownHash?: string;
+}
+
 /** Writes and syncs a private file that must not exist yet, and returns its SHA-256. */
-export async function writeNewFile(file: string, chunks: Chunks, mtimeMs?: number): Promise<string> {
+export async function writeNewFile(
+  file: string,
+  chunks: Chunks,
+  { mtimeMs, knownHash }: NewFileOptions = {},
+): Promise<string> {
   const hash = createHash('sha256');
   const fd = fs.openSync(file, 'wx', 0o600);
   try {
     for await (const chunk of chunks) {
-      hash.update(chunk);
+      if (!knownHash) hash.update(chunk);
       writeFully(fd, chunk);
     }
     if (mtimeMs !== undefined) fs.futimesSync(fd, mtimeMs / 1000, mtimeMs / 1000);
@@ -47,7 +57,7 @@ export async function writeNewFile(file: string, chunks: Chunks, mtimeMs?: numbe
   } finally {
     fs.closeSync(fd);
   }
-  return hash.digest('hex');
+  return knownHash ?? hash.digest('hex');
 }
 
 export function removeIfPresent(file: string): void {

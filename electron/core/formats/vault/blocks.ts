@@ -4,9 +4,9 @@ import { fileError, isMissing } from '../../base/files/errors';
 import { openRegularFile, readBytes } from '../../base/files/read';
 import type { Fault } from './condition';
 import { keyNamed } from './encryption/keyring';
-import { sha256, sizeOfChunks } from './format';
+import { sha256, sha256InBackground, sizeOfChunks } from './format';
 import type { VaultLocation } from './location';
-import { decompress, decompressSync, unseal } from './packs/seal';
+import { decompress, decompressSync, unseal, unsealInBackground } from './packs/seal';
 import type { BlockPlace } from './part';
 
 /** What came of reading a block: its content, or why there is none. */
@@ -45,26 +45,32 @@ async function storedBytes({ file, range }: BlockPlace): Promise<Buffer> {
   }
 }
 
-const unsealed = (vault: VaultLocation, { range, keyId }: BlockPlace, stored: Buffer): Buffer | null =>
-  range ? unseal(stored, keyNamed(vault, keyId)) : stored;
+async function compressedBytes(vault: VaultLocation, place: BlockPlace): Promise<Buffer | null> {
+  const stored = await storedBytes(place);
+  return place.range ? unsealInBackground(stored, keyNamed(vault, place.keyId)) : stored;
+}
 
-function splitAndCheck({ chunks }: BlockPlace, bytes: Buffer | null): Read<OpenBlock> {
-  if (bytes?.length !== sizeOfChunks(chunks)) return DAMAGED;
-  const content: OpenBlock = new Map();
-  let start = 0;
-  for (const [hash, length] of chunks) {
-    const chunk = bytes.subarray(start, start + length);
-    if (sha256(chunk) !== hash) return DAMAGED;
-    content.set(hash, chunk);
-    start += length;
-  }
-  return { kind: 'intact', content };
+/** A block's bytes cut into its chunks, each with the hash that it should have. Null when the length is wrong. */
+function chunksIn({ chunks }: BlockPlace, bytes: Buffer | null): [hash: string, bytes: Buffer][] | null {
+  if (bytes?.length !== sizeOfChunks(chunks)) return null;
+  let end = 0;
+  return chunks.map(([hash, length]) => {
+    end += length;
+    return [hash, bytes.subarray(end - length, end)];
+  });
+}
+
+async function openCompressed(place: BlockPlace, compressed: Buffer | null): Promise<Read<OpenBlock>> {
+  const chunks = chunksIn(place, compressed && (await decompress(compressed, sizeOfChunks(place.chunks))));
+  if (!chunks) return DAMAGED;
+  const matches = await Promise.all(chunks.map(async ([hash, bytes]) => (await sha256InBackground(bytes)) === hash));
+  return matches.includes(false) ? DAMAGED : { kind: 'intact', content: new Map(chunks) };
 }
 
 /** A block's compressed bytes, checked against its seal. That is enough to tell rot, at a tenth of the cost. */
 export async function readCompressed(vault: VaultLocation, place: BlockPlace): Promise<Read<Buffer>> {
   try {
-    const content = unsealed(vault, place, await storedBytes(place));
+    const content = await compressedBytes(vault, place);
     // A version 1 file has no seal, so only its content can vouch for it.
     const isSound = content && (place.range || (await openCompressed(place, content)).kind === 'intact');
     return isSound ? { kind: 'intact', content } : DAMAGED;
@@ -73,13 +79,10 @@ export async function readCompressed(vault: VaultLocation, place: BlockPlace): P
   }
 }
 
-const openCompressed = async (place: BlockPlace, compressed: Buffer | null): Promise<Read<OpenBlock>> =>
-  splitAndCheck(place, compressed && (await decompress(compressed, sizeOfChunks(place.chunks))));
-
 /** Every chunk is checked against its hash. */
 export async function readBlock(vault: VaultLocation, place: BlockPlace): Promise<Read<OpenBlock>> {
   try {
-    return await openCompressed(place, unsealed(vault, place, await storedBytes(place)));
+    return await openCompressed(place, await compressedBytes(vault, place));
   } catch (error) {
     return faultAfter(error, place);
   }
@@ -87,8 +90,11 @@ export async function readBlock(vault: VaultLocation, place: BlockPlace): Promis
 
 export function readBlockSync(vault: VaultLocation, place: BlockPlace): Read<OpenBlock> {
   try {
-    const compressed = unsealed(vault, place, storedBytesSync(place));
-    return splitAndCheck(place, compressed && decompressSync(compressed, sizeOfChunks(place.chunks)));
+    const stored = storedBytesSync(place);
+    const compressed = place.range ? unseal(stored, keyNamed(vault, place.keyId)) : stored;
+    const chunks = chunksIn(place, compressed && decompressSync(compressed, sizeOfChunks(place.chunks)));
+    const isSound = chunks?.every(([hash, bytes]) => sha256(bytes) === hash);
+    return isSound ? { kind: 'intact', content: new Map(chunks) } : DAMAGED;
   } catch (error) {
     return faultAfter(error, place);
   }
@@ -99,3 +105,17 @@ const HOPEFULNESS: Fault['kind'][] = ['damaged', 'missing', 'unreadable'];
 /** Of the faults of a chunk's copies, the one that leaves most hope. With no copy at all, the chunk is missing. */
 export const faultOfAll = (faults: Fault[]): Fault =>
   faults.toSorted((a, b) => HOPEFULNESS.indexOf(b.kind) - HOPEFULNESS.indexOf(a.kind))[0] ?? { kind: 'missing' };
+
+/** The first copy of a chunk that `read` finds intact, or else the fault of them all. */
+export async function firstIntact<Content>(
+  places: BlockPlace[],
+  read: (place: BlockPlace) => Promise<Read<Content>>,
+): Promise<Read<Content>> {
+  const faults: Fault[] = [];
+  for (const place of places) {
+    const copy = await read(place);
+    if (copy.kind === 'intact') return copy;
+    faults.push(copy);
+  }
+  return faultOfAll(faults);
+}

@@ -1,7 +1,7 @@
 import { sumOf } from '../../../../shared/collections';
 import { AppError, toProblem } from '../../../../shared/errors';
 import { runBlocking } from '../../base/event-loop';
-import { faultOfAll, type OpenBlock, type Read, readBlock, readBlockSync, readCompressed } from './blocks';
+import { faultOfAll, firstIntact, type OpenBlock, type Read, readBlock, readBlockSync, readCompressed } from './blocks';
 import type { Condition, Fault } from './condition';
 import { type Chunk, sizeOfChunks } from './format';
 import { loadKnownIndex } from './known-index';
@@ -63,17 +63,14 @@ export class ChunkReader {
   async read(chunk: Chunk): Promise<Buffer> {
     const [hash] = chunk;
     const places = this.placesOf(hash);
-    const faults: Fault[] = [];
-    for (const place of places) {
+    const block = await firstIntact(places, (place) => {
       if (this.coming?.place !== place) this.coming = { place, block: readBlock(this.file.vault, place) };
-      const block = await this.coming.block;
-      if (block.kind === 'intact') return block.content.get(hash) as Buffer;
-      faults.push(block);
-    }
-    const fault = faultOfAll(faults);
-    if (fault.kind === 'missing' && (await this.mayHaveMoved()) && this.hasMoved(hash, places, await this.look()))
+      return this.coming.block;
+    });
+    if (block.kind === 'intact') return block.content.get(hash) as Buffer;
+    if (block.kind === 'missing' && (await this.mayHaveMoved()) && this.hasMoved(hash, places, await this.look()))
       return this.read(chunk);
-    throw this.failure(fault, places);
+    throw this.failure(block, places);
   }
 
   readSync(chunk: Chunk): Buffer {

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { groupBy } from '../../../../shared/collections';
 import type { Task } from '../../base/vault-jobs/task';
-import { faultOfAll, type OpenBlock, type Read, readBlock, readCompressed } from './blocks';
+import { firstIntact, type OpenBlock, type Read, readBlock, readCompressed } from './blocks';
 import type { Fault } from './condition';
 import { type Chunk, type ListedFile, sizeOfChunks } from './format';
 import type { VaultLocation } from './location';
@@ -18,6 +18,11 @@ export interface ChunkSource {
   /** The copies of a chunk, in the order to try them. */
   placesOf(chunk: Chunk): BlockPlace[];
 }
+
+export const sourceAt = (vault: VaultLocation, places: Map<string, BlockPlace[]>): ChunkSource => ({
+  vault,
+  placesOf: ([hash]) => places.get(hash) ?? [],
+});
 
 /** The wanted chunks, in runs that belong to one file and are worth compressing together. */
 function runsOf(files: ListedFile[], wanted: Set<string>): Chunk[][] {
@@ -54,14 +59,13 @@ export async function copyChunks(
   const recentBlocks = new LRUCache<BlockPlace, Read<OpenBlock>>({ max: 8 });
 
   async function read(chunk: Chunk): Promise<Buffer | undefined> {
-    const found: Fault[] = [];
-    for (const place of source.placesOf(chunk)) {
-      const block = recentBlocks.get(place) ?? (await readBlock(source.vault, place));
-      recentBlocks.set(place, block);
-      if (block.kind === 'intact') return block.content.get(chunk[0]);
-      found.push(block);
-    }
-    faults.set(chunk[0], faultOfAll(found));
+    const block = await firstIntact(source.placesOf(chunk), async (place) => {
+      const copy = recentBlocks.get(place) ?? (await readBlock(source.vault, place));
+      recentBlocks.set(place, copy);
+      return copy;
+    });
+    if (block.kind === 'intact') return block.content.get(chunk[0]);
+    faults.set(chunk[0], block);
     return undefined;
   }
 

@@ -3,7 +3,7 @@ import { AppError, type Problem } from '../../../../shared/errors';
 import { isSameFile } from '../../base/files/identity';
 import type { Task } from '../../base/vault-jobs/task';
 import { absorb } from './absorb';
-import type { ChunkSource } from './copy-chunks';
+import { type ChunkSource, sourceAt } from './copy-chunks';
 import { keepKey, keyForWriting, lockedProblem } from './encryption/keys';
 import { isV1Part, partsIn } from './layout';
 import { markAsVault, requireVault, type VaultLocation } from './location';
@@ -15,7 +15,7 @@ import { chunksDirOf } from './v1/layout';
 import { readVaultIndex } from './vault-index';
 
 const sourceOf = (vault: VaultLocation, part: VaultPart): ChunkSource =>
-  isV1Part(part.dir) ? v1Source(vault, part.dir) : { vault, placesOf: ([hash]) => placesIn(part).get(hash) ?? [] };
+  isV1Part(part.dir) ? v1Source(vault, part.dir) : sourceAt(vault, placesIn(part));
 
 /** Whoever has encrypted their backups gets nothing plain in a new folder, also while the old one is away or empty. */
 export async function passOnKey(from: VaultLocation, to: VaultLocation): Promise<void> {

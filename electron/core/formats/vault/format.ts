@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, subtle } from 'node:crypto';
 import { isObject, type JsonObject, LATEST_DATE, textOf, textsOf, timeOf } from '../../../../shared/json';
 import { type Area, identify, type PathIdentity } from './allow-list';
 
@@ -74,6 +74,10 @@ export interface BackupManifest {
 }
 
 export const sha256 = (bytes: Buffer | string): string => createHash('sha256').update(bytes).digest('hex');
+
+/** The same on the thread pool. Without SHA instructions, hashing is most of the work of a backup or a restore. */
+export const sha256InBackground = async (bytes: Buffer): Promise<string> =>
+  Buffer.from(await subtle.digest('SHA-256', bytes as Buffer<ArrayBuffer>)).toString('hex');
 
 export const isHash = (value: unknown): value is string => typeof value === 'string' && /^[0-9a-f]{64}$/.test(value);
 export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;

@@ -53,15 +53,21 @@ export const placeOfV1Chunk = (part: string, chunk: Chunk): BlockPlace => ({
   chunks: [chunk],
 });
 
+/** The places of each chunk in these packs, by its hash. */
+export function placesInPacks(part: string, packs: Catalog['packs']): Map<string, BlockPlace[]> {
+  const places = new Map<string, BlockPlace[]>();
+  for (const pack of packs)
+    for (const place of placesInPack(part, pack)) for (const [hash] of place.chunks) addTo(places, hash, place);
+  return places;
+}
+
 const placesByPart = new WeakMap<VaultPart, Map<string, BlockPlace[]>>();
 
 /** The places of each chunk, by its hash. Most chunks have one. */
 export function placesIn(part: VaultPart): Map<string, BlockPlace[]> {
   const known = placesByPart.get(part);
   if (known) return known;
-  const places = new Map<string, BlockPlace[]>();
-  for (const place of part.packs.flatMap((pack) => placesInPack(part.dir, pack)))
-    for (const [hash] of place.chunks) addTo(places, hash, place);
+  const places = placesInPacks(part.dir, part.packs);
   if (isV1Part(part.dir))
     for (const chunk of part.files.flatMap(({ chunks }) => chunks))
       if (!places.has(chunk[0])) places.set(chunk[0], [placeOfV1Chunk(part.dir, chunk)]);

@@ -1,29 +1,29 @@
 import path from 'node:path';
-import { addTo } from '../../../../shared/collections';
 import { AppError } from '../../../../shared/errors';
 import type { Task } from '../../base/vault-jobs/task';
-import { faultOfAll, readCompressed } from './blocks';
+import { firstIntact, type Read, readCompressed } from './blocks';
 import type { Condition, Fault } from './condition';
-import { copyChunks } from './copy-chunks';
-import { hashesIn, versionKey } from './format';
+import { copyChunks, sourceAt } from './copy-chunks';
+import { hashesIn, type ListedFile, versionKey } from './format';
 import { mayStillBeNamed } from './late-sync';
 import { type PartFile, partFileNamed } from './layout';
 import { type Catalog, hashesInPacks, type Pack } from './packs/catalog';
 import { readPackAlone } from './packs/read-part';
 import { presentFiles } from './packs/write-catalog';
-import { type BlockPlace, placesIn, placesInPack } from './part';
+import { type BlockPlace, placesIn, placesInPacks } from './part';
 import type { PartWriter } from './writer';
 
 /** Takes packs out of a part, after copying from them all that the writer's files still need. */
 export class Repacking {
-  private readonly needed: Set<string>;
-  private readonly conditions = new Map<BlockPlace, Condition>();
+  private readonly files: ListedFile[];
+  private needed: Set<string> | undefined;
+  private readonly conditions = new Map<BlockPlace, Read<null>>();
 
   constructor(
     private readonly writer: PartWriter,
     private readonly task: Task,
   ) {
-    this.needed = hashesIn(writer.contents.files);
+    this.files = writer.contents.files;
   }
 
   /** Why a pack must stay: the faults of the chunks that are needed of it, and that no copy can give. */
@@ -41,12 +41,12 @@ export class Repacking {
    * because another computer may be removing that one.
    */
   async remove(packs: Pack[]): Promise<void> {
+    if (packs.length === 0) return;
     const { writer, task } = this;
     const wanted = new Set<string>();
     for (const hash of this.neededOf(packs))
       if ((await this.conditionOfChunk(hash)).kind === 'intact') wanted.add(hash);
-    const places = placesIn(writer.stored);
-    const source = { vault: writer.location, placesOf: ([hash]: [string, number]) => places.get(hash) ?? [] };
+    const source = sourceAt(writer.location, placesIn(writer.stored));
     if ((await copyChunks(source, wanted, writer, task)).size > 0) throw this.changedMeanwhile();
     for (const pack of packs) {
       this.nameAgain(pack);
@@ -66,13 +66,10 @@ export class Repacking {
       const end = readPackAlone(location, stored.dir, file);
       const isUnknown = 'code' in end && (end.reason !== undefined || stored.absent.length > 0);
       const packs = 'code' in end ? [] : end.packs;
-      const places = new Map<string, BlockPlace[]>();
-      for (const place of packs.flatMap((pack) => placesInPack(stored.dir, pack)))
-        for (const [hash] of place.chunks) addTo(places, hash, place);
       const wanted = new Set<string>();
       for (const hash of this.neededOf(packs))
         if ((await this.conditionOfChunk(hash)).kind !== 'intact') wanted.add(hash);
-      const source = { vault: location, placesOf: ([hash]: [string, number]) => places.get(hash) ?? [] };
+      const source = sourceAt(location, placesInPacks(stored.dir, packs));
       const faults = [...(await copyChunks(source, wanted, writer, task)).values()];
       if (isUnknown || faults.some(({ kind }) => kind === 'unreadable')) staying.push(path.join(stored.dir, file.name));
       else writer.retire(file.name);
@@ -100,20 +97,19 @@ export class Repacking {
   }
 
   private neededOf(packs: Pack[]): string[] {
-    return [...hashesInPacks(packs)].filter((hash) => this.needed.has(hash));
+    this.needed ??= hashesIn(this.files);
+    return [...hashesInPacks(packs)].filter((hash) => this.needed?.has(hash));
   }
 
-  private async conditionOfChunk(hash: string): Promise<Condition> {
-    const faults: Fault[] = [];
-    for (const place of placesIn(this.writer.stored).get(hash) ?? []) {
+  private conditionOfChunk(hash: string): Promise<Condition> {
+    return firstIntact(placesIn(this.writer.stored).get(hash) ?? [], async (place) => {
       this.task.throwIfCancelled();
       const read = this.conditions.get(place) ?? (await readCompressed(this.writer.location, place));
-      const condition: Condition = read.kind === 'intact' ? { kind: 'intact' } : read;
+      // The bytes are not kept, since they could be all of the part.
+      const condition = read.kind === 'intact' ? { ...read, content: null } : read;
       this.conditions.set(place, condition);
-      if (condition.kind === 'intact') return condition;
-      faults.push(condition);
-    }
-    return faultOfAll(faults);
+      return condition;
+    });
   }
 
   private changedMeanwhile(): AppError {

@@ -8,7 +8,7 @@ import { requireVault, type VaultLocation } from '../location';
 import { BackgroundWrites } from './background-writes';
 import type { Pack } from './catalog';
 import { OpenPack } from './pack-file';
-import { seal } from './seal';
+import { sealInBackground } from './seal';
 
 /** Large enough for few files, and small enough that an erase or a sync client has little to write again. */
 export const PACK_BYTES = 16 << 20;
@@ -33,8 +33,9 @@ export class PackWriter {
     return this.writes.start(async () => {
       const bytes = await compressed();
       if (!bytes) return;
+      const sealed = await sealInBackground(bytes, this.key?.key ?? null);
       this.open ??= this.startPack();
-      this.open.append(seal(bytes, this.key?.key ?? null), chunks);
+      this.open.append(sealed, chunks);
       if (this.open.size >= PACK_BYTES) await this.finishPack([]);
     });
   }

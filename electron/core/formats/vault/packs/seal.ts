@@ -1,6 +1,7 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import zlib from 'node:zlib';
+import { sha256, sha256InBackground } from '../format';
 
 // All that a part stores is compressed with Brotli and then sealed: encrypted with AES-256-GCM under a random nonce,
 // or with no key only followed by a checksum. Either way a changed bit is noticed before anything is decompressed.
@@ -8,10 +9,14 @@ import zlib from 'node:zlib';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-const checksumOf = (bytes: Buffer): Buffer => createHash('sha256').update(bytes).digest().subarray(0, TAG_BYTES);
+const checksumFrom = (hash: string): Buffer => Buffer.from(hash, 'hex').subarray(0, TAG_BYTES);
+const bodyAndTagOf = (sealed: Buffer): [Buffer, Buffer] => [
+  sealed.subarray(0, -TAG_BYTES),
+  sealed.subarray(-TAG_BYTES),
+];
 
 export function seal(bytes: Buffer, key: Buffer | null): Buffer {
-  if (!key) return Buffer.concat([bytes, checksumOf(bytes)]);
+  if (!key) return Buffer.concat([bytes, checksumFrom(sha256(bytes))]);
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', key, nonce);
   return Buffer.concat([nonce, cipher.update(bytes), cipher.final(), cipher.getAuthTag()]);
@@ -20,8 +25,8 @@ export function seal(bytes: Buffer, key: Buffer | null): Buffer {
 /** Null when it was altered or cut, or the key is another. */
 export function unseal(sealed: Buffer, key: Buffer | null): Buffer | null {
   if (sealed.length < TAG_BYTES + (key ? NONCE_BYTES : 0)) return null;
-  const [body, tag] = [sealed.subarray(0, -TAG_BYTES), sealed.subarray(-TAG_BYTES)];
-  if (!key) return checksumOf(body).equals(tag) ? body : null;
+  const [body, tag] = bodyAndTagOf(sealed);
+  if (!key) return checksumFrom(sha256(body)).equals(tag) ? body : null;
   const decipher = createDecipheriv('aes-256-gcm', key, body.subarray(0, NONCE_BYTES)).setAuthTag(tag);
   const bytes = decipher.update(body.subarray(NONCE_BYTES));
   try {
@@ -30,6 +35,17 @@ export function unseal(sealed: Buffer, key: Buffer | null): Buffer | null {
   } catch {
     return null;
   }
+}
+
+// These two leave the checksum to the thread pool. AES is too fast to be worth the trip.
+
+export const sealInBackground = async (bytes: Buffer, key: Buffer | null): Promise<Buffer> =>
+  key ? seal(bytes, key) : Buffer.concat([bytes, checksumFrom(await sha256InBackground(bytes))]);
+
+export async function unsealInBackground(sealed: Buffer, key: Buffer | null): Promise<Buffer | null> {
+  if (key) return unseal(sealed, key);
+  const [body, tag] = bodyAndTagOf(sealed);
+  return checksumFrom(await sha256InBackground(body)).equals(tag) ? body : null;
 }
 
 const brotliCompress = promisify(zlib.brotliCompress);
