@@ -99,12 +99,17 @@ export const phraseOf = (query: string): string => partsOf(query).join(' ');
 
 const patterns = new WeakMap<string[], RegExp>();
 
+/** Matches any of the terms where the text has no accents. */
+export function plainPatternOf(terms: string[]): RegExp {
+  const pattern = patterns.get(terms) ?? new RegExp(terms.map(patternOf).join('|'), 'i');
+  patterns.set(terms, pattern);
+  return pattern;
+}
+
 /** Where one of the terms starts. Ignoring case usually finds it, which saves folding the whole text. */
 export function firstMatch(text: string, terms: string[]): number | undefined {
   if (terms.length === 0) return undefined;
-  const pattern = patterns.get(terms) ?? new RegExp(terms.map(patternOf).join('|'), 'i');
-  patterns.set(terms, pattern);
-  const plainMatch = pattern.exec(text);
+  const plainMatch = plainPatternOf(terms).exec(text);
   if (plainMatch) return plainMatch.index;
   const [start] = findTerms(text, terms, 1).at(0) ?? [];
   return start;

@@ -43,10 +43,16 @@ export const wordsFor = (value: unknown): string => (typeof value === 'object' ?
 
 export const LATEST_DATE = 8.64e15;
 
+/** Several readers ask for the time of one line in a row. */
+const lastParsed = { text: '', time: Number.NaN };
+
 function parseTime(text: string): number {
+  if (text === lastParsed.text) return lastParsed.time;
   // Most times are ISO dates, which need not be tried as numbers first.
   const isIsoDate = text[4] === '-';
-  return (!isIsoDate && Number(text)) || Date.parse(text);
+  lastParsed.text = text;
+  lastParsed.time = (!isIsoDate && Number(text)) || Date.parse(text);
+  return lastParsed.time;
 }
 
 /** Epoch milliseconds from a number, a numeric string or an ISO date. */

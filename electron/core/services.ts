@@ -48,6 +48,9 @@ export interface ServiceOptions {
   viewers: Viewers;
 }
 
+/** A settled promise keeps its value, and the first list would hold its whole library. */
+const ignore = (): void => {};
+
 /** Notices receipts that another process writes. */
 function historyPoll(dataDir: string, emit: EmitEvent): () => Promise<void> {
   let lastState: string | undefined;
@@ -80,7 +83,9 @@ export async function startServices(
   });
   const catalogue = new Catalogue(store, workers, () => emit('sessions.changed', null), watch);
   const sessions = new SessionList(store, catalogue);
-  const index = new IndexService(store, catalogue, workers, emit);
+  // The user is waiting for the first list, so the threads that index and watch start only once it is made.
+  const firstList = watch ? sessions.all().then(ignore, ignore) : Promise.resolve();
+  const index = new IndexService(store, catalogue, workers, emit, firstList);
   const verdicts = new ResumeVerdicts(catalogue, workers);
   // A one-off command indexes only when it is asked something that needs it.
   const keepIndexed = (): void => {
@@ -98,7 +103,7 @@ export async function startServices(
         context,
         store,
         (state) => emit('watch.changed', state),
-        catalogue.complete(),
+        firstList,
         workerDir,
         viewers,
       )

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Problem } from '../../../../shared/errors';
 import { listFolder } from './read';
 
@@ -6,19 +5,18 @@ import { listFolder } from './read';
 const looseName = (name: string): string => name.normalize().toLowerCase();
 
 /**
- * Tells of thousands of paths that they are absent, by listing each folder once. False means only that it may be there.
+ * Tells of thousands of names that they are absent, by listing each folder once. False means only that it may be there.
  * It sees no later change, so make a new one for each pass.
  */
-export function absencesByListing(): (file: string) => boolean {
+export function absencesByListing(): (dir: string, name: string) => boolean {
   const listings = new Map<string, Set<string> | null>();
-  return (file) => {
-    const dir = path.dirname(file);
+  return (dir, name) => {
     if (!listings.has(dir)) {
       const problems: Problem[] = [];
-      const names = listFolder(dir, problems).map(({ name }) => looseName(name));
+      const names = listFolder(dir, problems).map((entry) => looseName(entry.name));
       listings.set(dir, problems.length > 0 ? null : new Set(names));
     }
     const names = listings.get(dir);
-    return names?.size === 0 || names?.has(looseName(path.basename(file))) === false;
+    return names?.size === 0 || names?.has(looseName(name)) === false;
   };
 }

@@ -1,10 +1,10 @@
 import { isVaultShut, toProblem } from '../../../../shared/errors';
-import { firstMatch } from '../../../../shared/fold';
+import { firstMatch, plainPatternOf } from '../../../../shared/fold';
 import { timeOf } from '../../../../shared/json';
 import type { Hit, Snippet } from '../../../../shared/search';
 import { type Block, blocksOf } from '../../formats/transcripts/blocks';
 import { agentIdOf } from '../../formats/transcripts/files';
-import { skimLines } from '../../formats/transcripts/lines';
+import { type Line, rawLines, shortenedAfter, skimLine } from '../../formats/transcripts/lines';
 import type { FileSource } from '../../formats/transcripts/source';
 import { readingsOf, slicesOf } from '../../model/conversation/matches';
 import { inlineAgentId } from '../../model/conversation/thread';
@@ -32,6 +32,18 @@ function matchIn(block: Block, transcripts: string[], wanted: string[], marked: 
   return null;
 }
 
+/** Room for a snippet, also where every character is written as an escape. */
+const BYTES_AFTER_MATCH = 2400;
+
+/** The line at `offset`. A shorter form of it comes first, since a tool's output can go on long after its match. */
+function* formsOfLine(source: FileSource, offset: number, wanted: string[]): Generator<Line> {
+  const [raw] = rawLines(source, offset);
+  if (!raw) return;
+  const shortened = wanted.length > 0 && shortenedAfter(raw, plainPatternOf(wanted), BYTES_AFTER_MATCH);
+  if (shortened) yield skimLine(source, shortened);
+  yield skimLine(source, raw);
+}
+
 /** Reads matches back from the transcripts, which the cache holds no copy of. */
 export class HitReader {
   /** The sessions whose matches could not be read because the backup folder is away or locked. */
@@ -47,33 +59,39 @@ export class HitReader {
 
   /** Null when the message does not hold any of `wanted`, or is no longer there. */
   hitIn(session: KnownSession, message: number, wanted: string[], marked: string[]): Hit | null {
-    return this.read(session, message, (block) => matchIn(block, session.files.transcripts, wanted, marked));
+    return this.read(session, message, wanted, (block) => matchIn(block, session.files.transcripts, wanted, marked));
   }
 
   /** The message's call on the file whose path has this ending. */
   callIn(session: KnownSession, message: number, ending: string): Hit | null {
-    return this.read(session, message, (block) => {
+    return this.read(session, message, [], (block) => {
       const path = touchOf(block)?.path;
       if (!path || !touchKey(path).endsWith(ending)) return null;
       return { snippet: snippetAt(path, Math.max(0, path.length - ending.length), [ending]) };
     });
   }
 
-  private read(session: KnownSession, message: number, match: (block: Block) => Match | null): Hit | null {
+  private read(
+    session: KnownSession,
+    message: number,
+    wanted: string[],
+    match: (block: Block) => Match | null,
+  ): Hit | null {
     const path = this.files.get(Math.floor(message / IDS_PER_FILE))?.path ?? '';
     const offset: number | undefined = this.offsetOf.get(message)?.offset;
     let source: FileSource | undefined;
     try {
       source = openFileSource(path);
-      const [line] = offset === undefined ? [] : skimLines(source, offset);
-      for (const [index, block] of (line ? blocksOf(line) : []).entries()) {
-        const found = match(block);
-        if (!line || !found) continue;
-        const part = session.files.transcripts.indexOf(path);
-        const inline = line.entry?.isSidechain === true ? inlineAgentId(part, line.offset) : undefined;
-        const agent = part < 0 ? agentIdOf(path) : inline;
-        const at = { part: agent ? 0 : part, offset: line.offset, index, kind: block.kind, agent, spot: found.spot };
-        return { session: session.view.id, snippet: found.snippet, at, time: timeOf(line.entry?.timestamp) };
+      for (const line of offset === undefined ? [] : formsOfLine(source, offset, wanted)) {
+        for (const [index, block] of blocksOf(line).entries()) {
+          const found = match(block);
+          if (!found) continue;
+          const part = session.files.transcripts.indexOf(path);
+          const inline = line.entry?.isSidechain === true ? inlineAgentId(part, line.offset) : undefined;
+          const agent = part < 0 ? agentIdOf(path) : inline;
+          const at = { part: agent ? 0 : part, offset: line.offset, index, kind: block.kind, agent, spot: found.spot };
+          return { session: session.view.id, snippet: found.snippet, at, time: timeOf(line.entry?.timestamp) };
+        }
       }
       return null;
     } catch (error) {

@@ -131,9 +131,10 @@ export function blocksOf({ entry, damage }: Pick<Line, 'entry' | 'damage'>): Blo
   return damage ? [{ kind: 'damage', text: DAMAGE_WORDS[damage] }, ...blocks] : blocks;
 }
 
-function valuesOf(value: unknown, depth = 0): string[] {
-  if (typeof value !== 'object') return [String(value)];
-  return value === null || depth > 16 ? [] : Object.values(value).flatMap((child) => valuesOf(child, depth + 1));
+function addValues(values: string[], value: unknown, depth = 0): string[] {
+  if (typeof value !== 'object') values.push(String(value));
+  else if (value !== null && depth <= 16) for (const child of Object.values(value)) addValues(values, child, depth + 1);
+  return values;
 }
 
 /** What the user sent: a prompt, a command or a picture. */
@@ -145,6 +146,6 @@ export const isToolText = ({ kind }: Block): boolean =>
 /** The words of a block, as search and find see them. */
 export function searchableText(block: Block): string {
   if (block.kind === 'damage') return '';
-  if (block.kind === 'tool_call') return [block.toolName, ...valuesOf(block.input)].join('\n');
+  if (block.kind === 'tool_call') return addValues([block.toolName ?? ''], block.input).join('\n');
   return isToolText(block) ? stripAnsi(block.text) : block.text;
 }

@@ -100,14 +100,13 @@ export const SIDE_FOLDER_NAMES = ['file-history', 'tasks', 'uploads', 'image-cac
 export function sideFilesOf(
   { id, path: file, claudeCodeDir }: TranscriptFile,
   problems: Problem[] = [],
-  lacks: (dir: string) => boolean = isAbsent,
+  lacks: (dir: string, name: string) => boolean = (dir, name) => isAbsent(path.join(dir, name)),
 ): string[] {
-  const folders = [sessionFolderOf(file), ...SIDE_FOLDER_NAMES.map((name) => path.join(claudeCodeDir, name, id))];
-  // Most of these do not exist, and failing to list a folder is slow.
-  return folders
-    .filter((dir) => !lacks(dir))
-    .flatMap((dir) => listFilesBelow(dir, problems))
-    .filter((side) => path.basename(side) !== '.lock');
+  const folders = lacks(path.dirname(file), path.basename(file, EXTENSION)) ? [] : [sessionFolderOf(file)];
+  // Most of these do not exist, and failing to list a folder is slow. So is `path.join`, for every session.
+  for (const name of SIDE_FOLDER_NAMES)
+    if (!lacks(claudeCodeDir + path.sep + name, id)) folders.push(path.join(claudeCodeDir, name, id));
+  return folders.flatMap((dir) => listFilesBelow(dir, problems)).filter((side) => path.basename(side) !== '.lock');
 }
 
 /** The folder name that the CLI gives a project. It cannot be turned back into the path. */

@@ -141,6 +141,35 @@ export function skimLine(source: TranscriptSource, raw: RawLine): Line {
   return hasAllWeNeed ? { offset, end, entry, damage: null, isUnfinished: false } : parseLine(source, raw);
 }
 
+const WORTH_SHORTENING_BYTES = 8192;
+
+/** Where the JSON string that `from` is in ends, or -1. */
+function endOfString(text: string, from: number): number {
+  for (let quote = text.indexOf('"', from); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let start = quote;
+    while (text[start - 1] === '\\') start--;
+    if ((quote - start) % 2 === 0) return quote;
+  }
+  return -1;
+}
+
+/**
+ * A long line in which the string that first matches `pattern` ends about `margin` bytes after that match. All before
+ * it stays in place. Null when there is nothing to leave out.
+ */
+export function shortenedAfter(raw: RawLine, pattern: RegExp, margin: number): RawLine | null {
+  const { bytes } = raw;
+  if (!bytes || bytes.length < WORTH_SHORTENING_BYTES) return null;
+  // Each byte is one character here, which makes this a tenth of the cost of decoding.
+  const text = bytes.toString('latin1');
+  const match = pattern.exec(text);
+  if (!match) return null;
+  const end = endOfString(text, match.index);
+  // A space is in the middle of no escape and of no character.
+  const cut = text.indexOf(' ', match.index + match[0].length + margin);
+  return cut >= 0 && cut < end ? { ...raw, bytes: Buffer.concat([bytes.subarray(0, cut), bytes.subarray(end)]) } : null;
+}
+
 /** Like `readLines` but faster, for passes that do not need the tools' structured results. */
 export function* skimLines(source: TranscriptSource, start = 0): Generator<Line> {
   for (const raw of rawLines(source, start)) {

@@ -151,9 +151,11 @@ export class Indexer {
 
   private async readNext(extract: Extractor['extract']): Promise<JobResult[]> {
     const chosen: Omit<JobResult, 'extract'>[] = [];
+    let bytes = 0;
     for (const job of this.jobs.values()) {
       chosen.push({ job, from: job.from ?? this.writer?.progressOf(job.path) ?? null });
-      if (chosen.length === MAX_BATCH_FILES) break;
+      bytes += job.bytesLeft;
+      if (chosen.length === MAX_BATCH_FILES || bytes >= this.batchBytes) break;
     }
     const extracts = await extract({
       jobs: chosen.map(({ job, from }) => ({ path: job.path, top: job.top, from })),

@@ -29,6 +29,7 @@ export class IndexService {
     private readonly catalogue: Catalogue,
     private readonly workers: Workers,
     private readonly emit: EmitEvent,
+    private readonly firstList: Promise<unknown>,
   ) {}
 
   /** Resolves when the index has everything that the library has now. A failure goes into `state`. */
@@ -57,8 +58,7 @@ export class IndexService {
 
   private async run(): Promise<void> {
     try {
-      // The list is made first, since the user is waiting for it and it needs the same threads.
-      await this.catalogue.complete();
+      await this.firstList;
       while (this.isStale && !this.isClosed) {
         await this.indexEverything();
         await this.merge();

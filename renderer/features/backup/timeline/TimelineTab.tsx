@@ -7,7 +7,7 @@ import type { ComputerName } from '../../../../shared/computers';
 import { type ComputerTimeline, dayOf } from '../../../../shared/timeline';
 import { HERE } from '../../../data/computers';
 import { chooseArchive, findMyBackups } from '../../../data/dialogs';
-import { useCall } from '../../../data/queries';
+import { useCall, usePrefetch } from '../../../data/queries';
 import { Button } from '../../../ui/Button';
 import { dayHeading } from '../../../ui/dates';
 import { Empty, Failure, Loading } from '../../../ui/Empty';
@@ -101,6 +101,10 @@ function FirstBackup({ status: { running } }: { status: BackupStatus }): ReactNo
 export function TimelineTab(): ReactNode {
   const status = useBackupStatus();
   const { data: timeline, problem, refetch } = useCall('backup.timeline');
+  // What the tab opens on is asked for at once, and is then worked out while the calendar is drawn.
+  const opensOnEverything = useChoice(({ key, day }) => (key ?? EVERYTHING.key) === EVERYTHING.key && !day);
+  const hasBackedUp = Boolean(status?.backedUpAt) && !status?.problem;
+  usePrefetch('backup.compare', {}, opensOnEverything && hasBackedUp);
   if (status?.problem) {
     return (
       <Empty icon={Unplug} title="Backups are unavailable">
