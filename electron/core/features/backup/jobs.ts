@@ -9,6 +9,7 @@ import { listBackups } from './listing';
 import { pruneVault } from './prune';
 import { copyVault, locateChoice } from './relocate';
 import { compareWithDisk, planRestore } from './restore/planner';
+import { type JobNamingLibrary, withNamedLibrary } from './restore/sent-library';
 import { STORAGE_JOBS } from './storage/jobs';
 import { findBackupPlace } from './timeline/place';
 import { verifyVault } from './verify';
@@ -24,7 +25,10 @@ export const BACKUP_JOBS = {
   copy: copyVault,
   encrypt: encryptVault,
   plan: planRestore,
-  compare: compareWithDisk,
+  compare: async (naming: JobNamingLibrary, task: Task) => {
+    const job = withNamedLibrary(naming);
+    return job && compareWithDisk(job, task);
+  },
   place: findBackupPlace,
   // These two are loaded on demand, because the zip and age libraries are slow to load.
   export: async (job: ExportJob, task: Task) => (await import('./archive/export')).exportArchive(job, task),

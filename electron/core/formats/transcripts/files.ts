@@ -96,6 +96,15 @@ export const isAgentFile = (file: string): boolean =>
 /** The folders of a Claude Code folder that hold a folder for each transcript: checkpoints, tasks and attachments. */
 export const SIDE_FOLDER_NAMES = ['file-history', 'tasks', 'uploads', 'image-cache'];
 
+/** Joining these paths afresh for each session would cost more than looking at its files. */
+const sideFolders = new Map<string, string[]>();
+
+function sideFoldersIn(claudeCodeDir: string): string[] {
+  const dirs = sideFolders.get(claudeCodeDir) ?? SIDE_FOLDER_NAMES.map((name) => path.join(claudeCodeDir, name));
+  sideFolders.set(claudeCodeDir, dirs);
+  return dirs;
+}
+
 /** Subagents, spilled outputs, checkpoints, tasks and attachments. A caller with many passes a quicker `lacks`. */
 export function sideFilesOf(
   { id, path: file, claudeCodeDir }: TranscriptFile,
@@ -103,9 +112,9 @@ export function sideFilesOf(
   lacks: (dir: string, name: string) => boolean = (dir, name) => isAbsent(path.join(dir, name)),
 ): string[] {
   const folders = lacks(path.dirname(file), path.basename(file, EXTENSION)) ? [] : [sessionFolderOf(file)];
-  // Most of these do not exist, and failing to list a folder is slow. So is `path.join`, for every session.
-  for (const name of SIDE_FOLDER_NAMES)
-    if (!lacks(claudeCodeDir + path.sep + name, id)) folders.push(path.join(claudeCodeDir, name, id));
+  // Most of these do not exist, and failing to list a folder is slow.
+  for (const dir of sideFoldersIn(claudeCodeDir)) if (!lacks(dir, id)) folders.push(path.join(dir, id));
+  if (folders.length === 0) return [];
   return folders.flatMap((dir) => listFilesBelow(dir, problems)).filter((side) => path.basename(side) !== '.lock');
 }
 

@@ -49,16 +49,19 @@ export class BackupSafety {
   /** A session is as safe as the least safe of its transcripts, records and side files. */
   async ofSession({ view, files, ids }: ListedSession): Promise<Safety> {
     if (this.reach === 'unreachable' || this.index.versions.length === 0) return this.unheld();
+    if (isTimeToYield()) await yieldToEventLoop();
     let safety: Safety = 'safe';
     const task = view.origin === 'cowork' && this.library.cowork.find(({ record }) => record.id === view.id);
     const records = task ? [task.record.file.path] : view.records.map(({ file }) => file);
     for (const file of [...files.transcripts.map(fileBehind), ...files.looseAgents, ...records])
-      safety = worseOf(safety, await this.ofFile(file));
+      if (!this.isPlainlySafe(file)) safety = worseOf(safety, await this.ofFile(file));
     if (safety !== 'safe') return safety;
     const problems: Problem[] = [];
-    const transcripts = ids.flatMap((id) => this.library.transcripts.get(id) ?? []);
-    for (const file of transcripts.flatMap((transcript) => sideFilesOf(transcript, problems, this.isAbsent)))
-      if (this.holders.identify(file)) safety = worseOf(safety, await this.ofFile(file));
+    for (const id of ids)
+      for (const transcript of this.library.transcripts.get(id) ?? [])
+        for (const file of sideFilesOf(transcript, problems, this.isAbsent))
+          if (!this.isPlainlySafe(file) && this.holders.identify(file))
+            safety = worseOf(safety, await this.ofFile(file));
     return problems.length > 0 ? worseOf(safety, 'unknown') : safety;
   }
 
@@ -81,6 +84,11 @@ export class BackupSafety {
       return 'unknown';
     }
     return presenceOf(file) === 'unknown' ? 'unknown' : safety;
+  }
+
+  private isPlainlySafe(file: string): boolean {
+    const version = this.holders.ofUntouched(file);
+    return version !== undefined && this.ofVersion(version) === 'safe';
   }
 
   private ofVersion(version: FileVersion): Safety {

@@ -21,6 +21,17 @@ const keyOf = (file: NamedFile): string => (isRecord(file) ? file.owner : file.p
 
 const versionsByKey = new WeakMap<VaultIndex, Map<string, FileVersion[]>>();
 
+const versionsByStamp = new WeakMap<VaultIndex, Map<string, FileVersion>>();
+
+function byStampIn(index: VaultIndex): Map<string, FileVersion> {
+  const known = versionsByStamp.get(index);
+  if (known) return known;
+  const byStamp = new Map<string, FileVersion>();
+  for (const version of index.versions) byStamp.set(version.stamp, version);
+  versionsByStamp.set(index, byStamp);
+  return byStamp;
+}
+
 /** Reading a file is costly, and its answer holds until its stamp changes. */
 const answers = largeCache<boolean>(200_000);
 
@@ -73,6 +84,14 @@ export class Holders {
     versionsByKey.set(this.index, byKey);
     const named = this.identify(file);
     return (named && byKey.get(keyOf(named))) ?? [];
+  }
+
+  /** A version that was made of this very file, untouched since. Most files have one, and it is quick to find. */
+  ofUntouched(file: string): FileVersion | undefined {
+    const stats = statOf(file);
+    const version = stats ? byStampIn(this.index).get(stampOf(stats)) : undefined;
+    // On a disk with no inode numbers, two files can have one stamp.
+    return version && file.replaceAll(path.sep, '/').endsWith(`/${version.path}`) ? version : undefined;
   }
 
   /** The cheapest to find come first. Throws when the file cannot be read. */

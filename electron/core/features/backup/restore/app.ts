@@ -14,6 +14,7 @@ import type { BackupRunner } from '../jobs';
 import type { RestoreJob } from './context';
 import type { RestorePlan } from './planner';
 import { rememberFolders } from './remembered-folders';
+import { askNamingLibrary } from './sent-library';
 
 export function restoreHandlers(
   { context, store, changes }: Services,
@@ -72,8 +73,11 @@ export function restoreHandlers(
 
   return {
     planRestore: plannerFor,
-    'backup.compare': async (request) =>
-      runner.ask('compare', await jobFor(restoreRequestSchema.parse(request), await store.current())),
+    'backup.compare': async (request) => {
+      const library = await store.current();
+      const job = await jobFor(restoreRequestSchema.parse(request), library);
+      return askNamingLibrary(library, job, (naming) => runner.ask('compare', naming));
+    },
     'restore.preview': async (request) => {
       const { planId, planned } = await changes.offer(plannerFor(request));
       return previewOf(planId, planned);
