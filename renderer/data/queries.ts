@@ -107,11 +107,6 @@ export function useCall<Name extends MethodName>(
   };
 }
 
-/** Asks for an answer that a later component will show. Its arrival does not draw the caller again. */
-export function usePrefetch<Name extends MethodName>(method: Name, input: Input<Name>, enabled: boolean): void {
-  useQuery<unknown>({ ...callQuery(method, input), enabled, notifyOnChangeProps: [] });
-}
-
 /** The present answer to a method that takes nothing, for code outside a component. */
 export function cachedAnswer<Name extends MethodName>(method: Name): Result<Name> | undefined {
   return queryClient.getQueryData<Result<Name>>(callQuery(method).queryKey);

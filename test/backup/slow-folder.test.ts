@@ -43,6 +43,20 @@ const found = async (call, query) =>
 const expectWritten = ({ receipt }) =>
   expect(new Set(receipt.items.map(({ outcome }) => outcome))).toEqual(new Set(['done']));
 
+test('a comparison follows the disk, although the worker keeps its library from one to the next', async () => {
+  const { machine, session, drive } = await sweptToDrive(fullMachine());
+  const { call } = await served(machine, drive);
+  const standing = async () => (await call('backup.compare')).sessions.find(({ id }) => id === session).standing;
+  expect([await standing(), await standing()]).toEqual(['gone', 'gone']);
+  // A backup ends the worker, so the next one must be sent the library again.
+  for (const _round of [1, 2]) {
+    await call('backup.create');
+    expect(await standing()).toBe('gone');
+  }
+  await call('restore.run', { sessions: [session] });
+  await expect.poll(standing).toBe('unchanged');
+});
+
 test('under a window the main thread never waits on the backup folder', async () => {
   const { machine, session, drive, unplug, plug } = await sweptToDrive(fullMachine());
   const other = new Machine();

@@ -2,6 +2,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shownText } from '../../shared/shown-text';
+import { SLICE_LENGTH } from '../../shared/slices';
 import { open } from '../support/backend';
 import { runJson } from '../support/cli.mjs';
 import { save, writer } from '../support/conversation';
@@ -172,4 +173,24 @@ test('filters for file, branch and pull request', async () => {
   expect(await ids('go windows', { file: 'charge.ts' })).toEqual(['windows']);
   expect(await ids('', { file: 'charge.ts', since: T0 + 2 * DAY, messageDates: true })).toEqual(['read']);
   expect((await call('library.sessions')).find(({ id }) => id === 'read').pullRequests[0].url).toBeNull();
+});
+
+test('a hit in a long output has the same text wherever in it, and whatever escapes follow', async () => {
+  const filler = fc.array(fc.constantFrom('plain ', '"', '\\', '\\"', '\n', '→', '😀 '), { minLength: 30 });
+  const fillers = fc.sample(filler, { seed: 17, numRuns: 10 }).map((parts) => parts.join(''));
+  const after = ' stands before these very words'.repeat(5);
+  const t = writer().prompt('Begin');
+  for (const [n, text] of fillers.entries())
+    t.tool('Bash', { command: 'make' }, { output: `${text.repeat(n * 80)} needle${n}x${after} ${text.repeat(300)}` });
+  const machine = new Machine();
+  save(machine, t);
+  const { call, hits } = searching(machine);
+  for (const n of fillers.keys()) {
+    const [{ snippet, at }] = await hits(`needle${n}x`);
+    const [match] = (await call('conversation.find', { session: 'talk', text: `needle${n}x` })).matches;
+    expect(snippet.text).toContain(`needle${n}x${after.slice(0, 120)}`);
+    expect([at.offset, at.index]).toEqual([match.offset, match.index]);
+    // Where two slices overlap, either has the match.
+    expect(Math.abs(at.spot.start - match.spot.start)).toBeLessThan(SLICE_LENGTH);
+  }
 });

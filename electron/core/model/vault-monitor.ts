@@ -34,6 +34,7 @@ export class VaultMonitor {
   private readAt: number | undefined;
   private lookingSince: number | undefined;
   private unread: VaultIndex | undefined;
+  private writers = 0;
 
   /** Gives the vault as it is now, and the same object for as long as nothing in it changes. */
   readonly look = singleFlight(async (): Promise<VaultIndex> => {
@@ -67,6 +68,16 @@ export class VaultMonitor {
     const looking = this.look().catch(() => {});
     const impatience = (): Promise<void> => setTimeout(Math.max(0, patienceMs - waited), undefined, { ref: false });
     await (this.options.watch ? Promise.race([looking, impatience()]) : looking);
+  }
+
+  /** True while a job of ours changes the vault, after which it is looked at anyway. */
+  get isBeingWritten(): boolean {
+    return this.writers > 0;
+  }
+
+  whileWriting<T>(work: Promise<T>): Promise<T> {
+    this.writers++;
+    return work.finally(() => this.writers--);
   }
 
   /** Reads every part afresh, which shows rot that its folders do not. */

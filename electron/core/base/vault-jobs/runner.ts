@@ -63,6 +63,11 @@ export class JobRunner<Jobs extends JobTable> {
     this.current?.task.cancel();
   }
 
+  /** Gives an idle worker's memory back now, when another thread is about to need as much. */
+  async rest(): Promise<void> {
+    if (this.running.size === 0) await this.stopWorker();
+  }
+
   async close(): Promise<void> {
     this.isClosed = true;
     for (const task of this.running.values()) task.cancel();

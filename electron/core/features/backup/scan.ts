@@ -46,8 +46,9 @@ class Scan {
     try {
       const linkStats = fs.lstatSync(file);
       const stats = linkStats.isSymbolicLink() && isLikeItsTarget(file) ? fs.statSync(file) : linkStats;
+      // The spread comes last, since V8 is many times slower to add fields after one.
       if (stats.isFile())
-        this.found.push({ ...identity, area, place, path: name, file, size: stats.size, stamp: stampOf(stats) });
+        this.found.push({ area, place, path: name, file, size: stats.size, stamp: stampOf(stats), ...identity });
     } catch (error) {
       if (!isMissing(error) || !isAbsent(file)) this.problems.push(fileError(error, 'read', file).problem);
     }

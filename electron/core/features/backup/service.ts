@@ -203,7 +203,12 @@ export class BackupService {
 
   /** Has the library take in what `work` did to the vault. A one-off command skips that, since it is about to end. */
   thenReload<T>(work: Promise<T>): Promise<T> {
-    return work.finally(() => this.options.watch && this.services.store.reloadSettings());
+    const { store, vault } = this.services;
+    return vault.whileWriting(work).finally(async () => {
+      if (!this.options.watch) return;
+      await this.runner.rest();
+      await store.reloadSettings();
+    });
   }
 
   private choiceOf(path: string | null): FolderChoice {

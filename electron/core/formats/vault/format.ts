@@ -146,7 +146,7 @@ export function storedFieldsOf(entry: ListEntry): ListEntry {
     until,
     healthy,
     chunks,
-    about: about && aboutFrom({ ...about }),
+    about: about && aboutFrom(about as JsonObject),
   };
 }
 

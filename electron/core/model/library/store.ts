@@ -37,7 +37,8 @@ export class LibraryStore {
   private readonly requests: ReadRequest[] = [];
   private readonly readWhenFree = singleFlight(async () => {
     const requests = this.requests.splice(0);
-    if (requests.some(({ looksAtVault }) => looksAtVault))
+    // Each look during a backup would read the whole catalog again, and keep a star or a migration waiting.
+    if (requests.some(({ looksAtVault }) => looksAtVault) && !this.vault.isBeingWritten)
       await this.vault.lookFor(this.library ? VAULT_PATIENCE_MS.later : VAULT_PATIENCE_MS.first);
     return this.read((dir) => requests.some(({ isStale }) => isStale(dir)));
   });

@@ -9,7 +9,7 @@ import { useCall } from '../../../data/queries';
 import { clockTime, dateAndTime, dayHeading } from '../../../ui/dates';
 import { Failure, Loading } from '../../../ui/Empty';
 import { ComparisonList } from './ComparisonList';
-import { type DatedEntry, describeEntry, type Entry } from './entries';
+import { comparedFor, type DatedEntry, describeEntry, type Entry } from './entries';
 import { isOffered, startsTicked } from './standings';
 
 function headingOf(entry: Entry): string {
@@ -58,9 +58,7 @@ interface ComparisonProps {
 export function Comparison({ entry, isHere, madeBy, remark }: ComparisonProps): ReactNode {
   // The query outlives the choice, so that one session can be followed from backup to backup.
   const [query, setQuery] = useState('');
-  // A loss is restored from all the backups, since the last one before it may have been thinned.
-  const backup = entry.kind === 'backup' ? entry.backup.id : undefined;
-  const computer = entry.kind === 'all' ? madeBy : undefined;
+  const { backup, computer } = comparedFor(entry, madeBy);
   const { data: comparison, problem, refetch } = useCall('backup.compare', { backup, computer });
   const sessions = useMemo(() => {
     if (entry.kind !== 'loss') return comparison?.sessions;

@@ -1,4 +1,5 @@
 import './timeline.css';
+import { usePrefetchQuery } from '@tanstack/react-query';
 import { Archive, Unplug } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
@@ -7,7 +8,7 @@ import type { ComputerName } from '../../../../shared/computers';
 import { type ComputerTimeline, dayOf } from '../../../../shared/timeline';
 import { HERE } from '../../../data/computers';
 import { chooseArchive, findMyBackups } from '../../../data/dialogs';
-import { useCall, usePrefetch } from '../../../data/queries';
+import { callQuery, useCall } from '../../../data/queries';
 import { Button } from '../../../ui/Button';
 import { dayHeading } from '../../../ui/dates';
 import { Empty, Failure, Loading } from '../../../ui/Empty';
@@ -18,7 +19,7 @@ import { Calendar } from './Calendar';
 import { Comparison } from './Comparison';
 import { noonOf } from './days';
 import { EntryList } from './EntryList';
-import { type Entry, EVERYTHING, entriesOf, entryForDay } from './entries';
+import { comparedFor, type Entry, EVERYTHING, entriesOf, entryForDay } from './entries';
 
 interface Choice {
   installation?: string;
@@ -52,6 +53,9 @@ function Browser({ computers }: { computers: [ComputerTimeline, ...ComputerTimel
   const chooseDay = (chosen: string): void =>
     useChoice.setState({ day: chosen, key: entryForDay(entries, chosen)?.key });
   const hasChoice = computers.length > 1 || !computer.isHere;
+  const madeBy = hasChoice ? nameOf(computer).id : undefined;
+  // Asked for here, the comparison is worked out while the calendar is drawn and not after it.
+  usePrefetchQuery(callQuery('backup.compare', comparedFor(entry, madeBy)));
   return (
     <>
       <Calendar computer={computer} today={today} chosen={day} onChoose={chooseDay} />
@@ -67,12 +71,7 @@ function Browser({ computers }: { computers: [ComputerTimeline, ...ComputerTimel
           )}
           <EntryList entries={entries} chosen={entry} onChoose={chooseEntry} />
         </div>
-        <Comparison
-          entry={entry}
-          isHere={computer.isHere}
-          madeBy={hasChoice ? nameOf(computer).id : undefined}
-          remark={remarkOn(entry, day, computer)}
-        />
+        <Comparison entry={entry} isHere={computer.isHere} madeBy={madeBy} remark={remarkOn(entry, day, computer)} />
       </div>
     </>
   );
@@ -101,10 +100,6 @@ function FirstBackup({ status: { running } }: { status: BackupStatus }): ReactNo
 export function TimelineTab(): ReactNode {
   const status = useBackupStatus();
   const { data: timeline, problem, refetch } = useCall('backup.timeline');
-  // What the tab opens on is asked for at once, and is then worked out while the calendar is drawn.
-  const opensOnEverything = useChoice(({ key, day }) => (key ?? EVERYTHING.key) === EVERYTHING.key && !day);
-  const hasBackedUp = Boolean(status?.backedUpAt) && !status?.problem;
-  usePrefetch('backup.compare', {}, opensOnEverything && hasBackedUp);
   if (status?.problem) {
     return (
       <Empty icon={Unplug} title="Backups are unavailable">

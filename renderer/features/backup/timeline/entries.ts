@@ -75,3 +75,9 @@ export function entryForDay(entries: DatedEntry[], day: string): DatedEntry | un
     backups.at(-1),
   ].find(isPresent);
 }
+
+/** The backups that are compared with now. A loss takes them all, since the last one before it may have been thinned. */
+export const comparedFor = (entry: Entry, madeBy: string | undefined): { backup?: string; computer?: string } => ({
+  backup: entry.kind === 'backup' ? entry.backup.id : undefined,
+  computer: entry.kind === 'all' ? madeBy : undefined,
+});

@@ -6,7 +6,6 @@ import {
   CHUNK_BYTES,
   type Chunk,
   entryFrom,
-  hashesIn,
   isChunk,
   isCount,
   type ListedFile,
@@ -64,8 +63,11 @@ export const emptyCatalog = (): Catalog => ({
   packs: [],
 });
 
-export const hashesInPacks = (packs: Pack[]): Set<string> =>
-  hashesIn(packs.flatMap(({ blocks }) => blocks.map(([, , chunks]) => ({ chunks }))));
+export function hashesInPacks(packs: Pack[]): Set<string> {
+  const hashes = new Set<string>();
+  for (const { blocks } of packs) for (const [, , chunks] of blocks) for (const [hash] of chunks) hashes.add(hash);
+  return hashes;
+}
 
 export const idOfPack = ({ name }: Pick<Pack, 'name'>): string => partFileNamed(name)?.id ?? '';
 
@@ -79,7 +81,9 @@ function fileLines(files: ListedFile[]): object[] {
   const sorted = files.toSorted((a, b) => (a.path === b.path ? a.seq - b.seq : a.path < b.path ? -1 : 1));
   return sorted.map((entry, at) => {
     const shared = sharedChunks(sorted[at - 1]?.chunks ?? [], entry.chunks);
-    return { file: storedFieldsOf({ ...entry, chunks: entry.chunks.slice(shared) }), shared: shared || undefined };
+    const file = storedFieldsOf(entry);
+    file.chunks = entry.chunks.slice(shared);
+    return { file, shared: shared || undefined };
   });
 }
 

@@ -170,7 +170,8 @@ export function readPackedPart(location: VaultLocation, dir: string): VaultPart 
   );
   const present = new Set(files.map(({ name }) => name));
   const placed = hashesInPacks(packs);
-  const unplaced = [...hashesIn(entries)].filter((hash) => !placed.has(hash));
+  const isIncomplete = ({ chunks }: ListedFile): boolean => chunks.some(([hash]) => !placed.has(hash));
+  const unplaced = [...hashesIn(entries.filter(isIncomplete))].filter((hash) => !placed.has(hash));
   const namedIds = new Set(named.packs.map(idOfPack));
   const unfinished = listFolder(scratchDirOf(dir)).flatMap(({ name }) => /^(.*)\.tmp$/.exec(name)?.[1] ?? []);
   const isPlain = (name: string): boolean => !name.endsWith('.gone') && !partFileNamed(name)?.keyId;
