@@ -8,3 +8,4 @@ export const edit = (file, fields) => write(file, { ...readJson(file), ...fields
 export const kindsOf = (findings) => findings.map(({ kind, id }) => `${kind} ${id}`).sort();
 export const backUp = (machine) => open(machine).call('backup.create');
 export const titles = (machine, profile) => sidebar(machine, profile).map(({ title }) => title);
+export const wipeDesktop = (machine) => fs.rmSync(machine.root, { recursive: true });

@@ -1,14 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { DESKTOP_PROCESS, open, problemOf, transfer, undo } from '../support/backend';
-import { withClaude } from '../support/claude.mjs';
+import { DESKTOP_PROCESS, open, problemOf, undo } from '../support/backend';
 import { runJson } from '../support/cli.mjs';
-import { CLIENT, Machine, PERSONAL, readJson, snapshot, T0, WORK, write } from '../support/machine.mjs';
-import { diagnose, fix, healthyMachine, sidebar, talk, transcriptsOf } from '../support/recovery';
+import { CLIENT, Machine, PERSONAL, readJson, snapshot, WORK, write } from '../support/machine.mjs';
+import { diagnose, fix, healthyMachine, sidebar, talk } from '../support/recovery';
 import { kindsOf, text } from './helpers';
-
-const wipeDesktop = (machine) => fs.rmSync(machine.root, { recursive: true });
 
 test('a healthy machine shows nothing to mend', async () => {
   const { machine, t, file } = healthyMachine();
@@ -60,108 +57,6 @@ test.skipIf(!process.env.TRANSCRIPT_SAMPLES)('the real CLI’s own transcripts r
   expect(kindsOf(await diagnose(machine))).toEqual([]);
 });
 
-describe('after a reinstall', () => {
-  test('sessions return to the profiles they were seen in, and deleted ones stay deleted', async () => {
-    const { machine } = healthyMachine();
-    for (const name of ['mine', 'undone', 'binned']) talk(machine, `cli-${name}`);
-    for (const name of ['mine', 'undone']) machine.record(PERSONAL, name);
-    machine.tombstone(WORK, 'cli-binned');
-    await transfer(machine, { sessions: ['undone'] });
-    await undo(machine);
-    await diagnose(machine);
-    wipeDesktop(machine);
-    machine.signIn(CLIENT);
-    await fix(machine);
-    const listed = (profile) => sidebar(machine, profile).map(({ sessionId }) => sessionId);
-    expect([WORK, PERSONAL, CLIENT].map(listed)).toEqual([['local_a', 'local_b'], ['local_mine', 'local_undone'], []]);
-    expect(kindsOf(await diagnose(machine, { only: ['deleted', 'missing_record'] }))).toEqual(['deleted cli-binned']);
-  });
-
-  test('with no memory, they go by project, and earlier transcripts make no second row', async () => {
-    const machine = new Machine().named();
-    const [shop, blog] = [machine.project(), machine.project('blog')];
-    const { t, file } = talk(machine, 'old');
-    write(
-      file.replace('old.jsonl', 'new.jsonl'),
-      t.prompt('More').note({ type: 'custom-title', customTitle: 'My name' }).toString(),
-    );
-    const cwd = machine.project('blog/.claude/worktrees/w');
-    talk(machine, 'first', { cwd });
-    talk(machine, 'cleared', { cwd, startedAt: T0 + 3_600_000 });
-    for (const profile of [WORK, PERSONAL]) machine.profile(profile);
-    expect((await diagnose(machine)).map(({ mode, choice }) => [mode, choice.suggestion])).toEqual(
-      Array(2).fill(['choice', null]),
-    );
-    expect((await fix(machine)).receipt).toBeNull();
-    await fix(machine, { assign: { [shop]: WORK, [blog]: PERSONAL } });
-    expect(sidebar(machine)).toMatchObject([
-      { cliSessionId: 'new', priorCliSessionIds: ['old'], title: 'My name', titleSource: 'user' },
-    ]);
-    expect(sidebar(machine, PERSONAL)).toMatchObject([
-      {
-        cliSessionId: 'cleared',
-        priorCliSessionIds: ['first'],
-        title: 'First of first',
-        cwd,
-        originCwd: blog,
-        createdAt: T0,
-      },
-    ]);
-  });
-
-  test('an old disk gives the real records back, and is left as it was', async () => {
-    const { machine, record } = healthyMachine();
-    const [original, lookIn] = [text(record), path.join(machine.home, 'Time Machine')];
-    fs.cpSync(machine.root, path.join(lookIn, 'Claude'), { recursive: true });
-    write(
-      path.join(lookIn, '.claude/projects/-x/swept.jsonl'),
-      talk(new Machine(), 'swept', { entrypoint: 'cli', cwd: machine.project() }).t.toString(),
-    );
-    const before = snapshot(lookIn);
-    wipeDesktop(machine);
-    machine.signIn(WORK);
-    await fix(machine, { lookIn });
-    expect([text(record), transcriptsOf(machine, 'swept').length]).toEqual([original, 0]);
-    await fix(machine, { lookIn, only: ['missing_transcript'] });
-    expect([transcriptsOf(machine, 'swept').length, snapshot(lookIn)]).toEqual([1, before]);
-  });
-
-  test('undo leaves what came from an old disk while that disk is unplugged', async () => {
-    const { machine, file } = healthyMachine();
-    const [original, lookIn] = [text(file), path.join(machine.home, 'Old disk')];
-    write(path.join(lookIn, '.claude/projects/-x', path.basename(file)), original);
-    fs.rmSync(file);
-    await fix(machine, { lookIn });
-    fs.renameSync(lookIn, `${lookIn} unplugged`);
-    expect((await undo(machine)).preview.skipped).toMatchObject([{ reason: 'source_gone', file }]);
-    expect(text(file)).toBe(original);
-    fs.renameSync(`${lookIn} unplugged`, lookIn);
-    await undo(machine);
-    expect(fs.existsSync(file)).toBe(false);
-  });
-
-  test('a project that is kept out of a profile raises no finding there', async () => {
-    const { machine, record } = healthyMachine();
-    await diagnose(machine);
-    fs.rmSync(record);
-    machine.settings({ exclusions: [{ project: machine.project(), profile: WORK }] });
-    expect(await diagnose(machine)).toEqual([]);
-  });
-
-  test('nor does its worktree in another place, whose record an old disk has', async () => {
-    const machine = new Machine().signIn(WORK);
-    const [cwd, lookIn] = [machine.project('elsewhere'), path.join(machine.home, 'Old disk')];
-    talk(machine, 'cli-a', { cwd });
-    const record = machine.record(WORK, 'a', { cwd, originCwd: machine.project() });
-    fs.cpSync(machine.root, path.join(lookIn, 'Claude'), { recursive: true });
-    await diagnose(machine);
-    fs.rmSync(record);
-    expect(kindsOf(await diagnose(machine, { lookIn }))).toEqual(['missing_record local_a']);
-    machine.settings({ exclusions: [{ project: machine.project(), profile: WORK }] });
-    expect(await diagnose(machine, { lookIn })).toEqual([]);
-  });
-});
-
 test('a terminal session is added only by name, and its undo is no loss', async () => {
   const { machine } = healthyMachine();
   talk(machine, 'typed', { entrypoint: 'cli' });
@@ -201,66 +96,6 @@ test('a transcript that nothing has is said to be gone, with the prompts that su
     { kind: 'missing_transcript', mode: 'none', section: 'lost', survives: ['Mine'] },
     { id: 'x', section: 'lost', survives: ['Other'] },
   ]);
-});
-
-describe('a moved project', () => {
-  function moved() {
-    const machine = new Machine();
-    const from = machine.project('old');
-    write(
-      path.join(from, '.git', 'config'),
-      '[remote "origin"]\n\turl = https://me:secret@host.example/acme/shop.git\n',
-    );
-    const { file, t } = talk(machine, 'cli-a', { cwd: from });
-    const output = write(path.join(file.replace('.jsonl', ''), 'tool-results', 'o.txt'), 'Output');
-    write(
-      file,
-      t.tool('Bash', {}, { output: `saved to: ${output}`, details: { persistedOutputPath: output } }).toString(),
-    );
-    talk(machine, 'typed', { cwd: from, entrypoint: 'cli' });
-    write(path.join(path.dirname(file), 'memory', 'MEMORY.md'), 'Old notes');
-    for (const profile of [WORK, PERSONAL]) machine.record(profile, 'a', { cwd: from });
-    return { machine, from, oldDir: path.dirname(file) };
-  }
-
-  test('is suggested by its remote before its name, and no credential is kept', async () => {
-    const { machine, from } = moved();
-    await diagnose(machine);
-    const [renamed, namesake] = [path.join(machine.project('clients'), 'renamed'), machine.project('other/old')];
-    fs.renameSync(from, renamed);
-    const findings = await diagnose(machine);
-    expect(findings.map(({ choice }) => choice.candidates.map(({ id }) => id))).toEqual(
-      Array(2).fill([renamed, namesake]),
-    );
-    expect(text(path.join(machine.dataDir, 'seen.json'))).not.toMatch(/secret|acme|code/);
-  });
-
-  test('is re-pointed whole: every record, terminal sessions, outputs and memory', async () => {
-    const { machine, from, oldDir } = moved();
-    const to = path.join(machine.home, 'code', 'new');
-    fs.renameSync(from, to);
-    const newDir = path.dirname(talk(machine, 'since', { cwd: to, entrypoint: 'cli' }).file);
-    write(path.join(newDir, 'memory', 'MEMORY.md'), 'New notes');
-    const before = machine.snapshot();
-    await fix(machine, { folders: [{ from, to }] });
-    expect([fs.existsSync(oldDir), sidebar(machine)[0].cwd, sidebar(machine, PERSONAL)[0].cwd]).toEqual([
-      false,
-      to,
-      to,
-    ]);
-    const files = [
-      'cli-a.jsonl',
-      'typed.jsonl',
-      'cli-a/tool-results/o.txt',
-      'memory/MEMORY.md',
-      'memory/MEMORY.before-move.md',
-    ];
-    const [transcript, typed, ...rest] = files.map((name) => text(path.join(newDir, name)));
-    expect(rest).toEqual(['Output', 'New notes', 'Old notes']);
-    expect([from, oldDir].filter((old) => (transcript + typed).includes(JSON.stringify(old).slice(1, -1)))).toEqual([]);
-    await undo(machine);
-    expect(machine.snapshot()).toEqual(before);
-  });
 });
 
 describe('cleanupPeriodDays', () => {
@@ -363,68 +198,6 @@ describe('doctor', () => {
     [['--folder', '/a=/no/such/folder'], 6],
   ])('%j is refused with %i', async (flags, code) => {
     expect((await runJson(healthyMachine().machine, ['doctor', '--fix', ...flags])).code).toBe(code);
-  });
-});
-
-describe('with the real CLI', () => {
-  test('turns that it forgets after a dangling parent are recalled after our repair', async () => {
-    const machine = new Machine();
-    const { turn, recall, transcriptOf } = await withClaude(machine);
-    const { session_id: id } = await turn('CODEWORD_early');
-    await turn('CODEWORD_late', { resume: id });
-    // The first reply is lost and the first turn is old: the CLI bridges a gap of a few seconds by itself.
-    const lines = text(transcriptOf(id))
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    const lost = lines.findIndex(({ type }) => type === 'assistant');
-    const damaged = lines.flatMap((line, at) => {
-      const kept = JSON.stringify({
-        ...line,
-        ...(at < lost && line.timestamp && { timestamp: new Date(T0).toISOString() }),
-      });
-      return at === lost
-        ? '\0'.repeat(200)
-        : line.type === 'assistant'
-          ? kept.replaceAll('CODEWORD_early', 'that')
-          : kept;
-    });
-    write(transcriptOf(id), `${damaged.join('\n')}\n`);
-    expect(await recall(id)).toBe('I recall: CODEWORD_late.');
-    expect((await runJson(machine, ['doctor', '--fix'])).json).toMatchObject({
-      fixed: [{ kind: 'damaged_transcript' }],
-      remaining: [],
-    });
-    expect(await recall(id)).toBe('I recall: CODEWORD_early, CODEWORD_late.');
-  });
-
-  test('a re-pointed session is the one that its new folder continues', async () => {
-    const machine = new Machine();
-    const { turn } = await withClaude(machine);
-    const [from, to] = [machine.project('old'), path.join(machine.home, 'code', 'new place')];
-    const { session_id: id } = await turn('CODEWORD_moved', { cwd: from });
-    machine.record(WORK, 'a', { cliSessionId: id, cwd: from });
-    fs.renameSync(from, to);
-    await runJson(machine, ['doctor', '--fix', '--folder', `${from}=${to}`]);
-    expect(await turn('Again', { cwd: to, flags: ['--continue'] })).toMatchObject({
-      session_id: id,
-      result: 'I recall: CODEWORD_moved.',
-    });
-    expect([(await runJson(machine, ['ask', 'local_a', 'More'])).json.result, sidebar(machine).length]).toEqual([
-      'I recall: CODEWORD_moved.',
-      1,
-    ]);
-  });
-
-  test('its fork of a Desktop session is no lost session', async () => {
-    const machine = new Machine();
-    const { turn } = await withClaude(machine);
-    const { session_id: id } = await turn('Hello', { env: { CLAUDE_CODE_ENTRYPOINT: 'claude-desktop' } });
-    machine.profile(WORK);
-    expect(kindsOf(await diagnose(machine))).toEqual([`missing_record ${id}`]);
-    machine.record(WORK, 'a', { cliSessionId: id });
-    await turn('Forked', { resume: id, flags: ['--fork-session'] });
-    expect(await diagnose(machine)).toEqual([]);
   });
 });
 

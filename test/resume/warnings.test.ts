@@ -48,6 +48,8 @@ test('the reader marks what Claude would forget, and Fix beside the mark ends it
   );
   await expectAccessible(page);
   await page.getByRole('region', { name: 'Conversation' }).getByRole('button', { name: 'Fix' }).click();
+  await page.getByRole('button', { name: 'Fix this session' }).waitFor();
+  await expectAccessible(page);
   await click('Fix this session');
   await sees('The session is fixed.');
   await expect.poll(() => page.getByText('If you resume').count()).toBe(0);

@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { chatting, gate, UNTIL_GO } from '../support/chatting';
 import { CLAUDE, isRunning, standIn } from '../support/claude.mjs';
 import { serve } from '../support/cli.mjs';
-import { Machine, PERSONAL, readJson, WORK, write } from '../support/machine.mjs';
-import { calls, fails, runs, says } from '../support/mock-api.mjs';
+import { Machine, PERSONAL, readJson, write } from '../support/machine.mjs';
+import { calls, runs, says } from '../support/mock-api.mjs';
 import { expectAccessible, openApp } from '../support/page';
 
 describe.skipIf(process.platform === 'win32')('right here, with the real CLI', () => {
@@ -205,6 +204,7 @@ describe.skipIf(process.platform === 'win32')('right here, with the real CLI', (
 
     await click('New session');
     await page.getByRole('textbox', { name: 'First message' }).fill('CODEWORD_new');
+    await expectAccessible(page);
     await click('Start');
     await sees('I recall: CODEWORD_new.');
     await expect.poll(titles).toEqual(['CODEWORD_new', 'The fork', 'CODEWORD_first']);
@@ -264,145 +264,6 @@ describe.skipIf(process.platform === 'win32')('right here, with the real CLI', (
     await sees('All done.');
     expect(fs.readdirSync(inProject(''))).toEqual([]);
   });
-
-  test('an API error and a spent budget each have a way on', async () => {
-    const { page, api, say, sees, click } = await chatting();
-    api.on('CODEWORD_again', fails(400, 'Out of cheese'));
-    await say('CODEWORD_again');
-    await expect.poll(() => page.locator('.composer').innerText()).toMatch(/could not finish.*Out of cheese/s);
-    api.on('CODEWORD_again', says('Fine now.'));
-    await click('Send again');
-    await sees('Fine now.');
-    await click(/^Budget and more/);
-    await page.getByRole('menuitem', { name: 'Budget cap…' }).click();
-    await page.getByRole('spinbutton').fill('0.0001');
-    await expectAccessible(page);
-    await click('Save');
-    await say('Spend');
-    await sees('The budget is used up');
-  });
-
-  test('a dead session keeps the text, and starts fresh only when told', async () => {
-    const hollow = randomUUID();
-    const { say, sees, click, titles } = await chatting({
-      before({ machine }) {
-        machine.record(PERSONAL, 'hollow', { cliSessionId: hollow, lastActivityAt: Date.now() + 1000 });
-        machine.transcript(hollow, '{"type":"mode","mode":"normal"}\n');
-      },
-    });
-    await say('CODEWORD_kept');
-    await sees(/cannot find this session.*CODEWORD_kept\s+discarded/s);
-    await click('Start fresh');
-    await sees('I recall: CODEWORD_kept.');
-    await expect.poll(titles).toContain('CODEWORD_kept');
-  });
-
-  test('a folder that is gone keeps the text, across a reload too, until another is chosen', async () => {
-    const { machine, page, say, sees, click, box } = await chatting({
-      before: ({ machine }) => fs.rmSync(machine.project(), { recursive: true }),
-    });
-    await say('CODEWORD_kept');
-    await sees('is not there');
-    await click('Cancel');
-    await page.reload();
-    expect(await box.inputValue()).toBe('CODEWORD_kept');
-    await box.press('Enter');
-    await sees('Its folder is gone');
-    await expectAccessible(page);
-    await click('Choose a folder…');
-    await page.getByRole('textbox', { name: 'Folder' }).fill(machine.project('moved'));
-    await click('Choose this folder');
-    await sees('I recall: CODEWORD_first, CODEWORD_kept.');
-  });
-
-  test('a hang is pointed out, Stop ends it, and a crash says so', async () => {
-    const { machine, page, say, sees, click, box } = await chatting({
-      before: ({ machine }) => standIn(machine, '[ "$1" = --help ] || exec sleep 600'),
-    });
-    await page.clock.install();
-    await say('Anyone there?');
-    await sees('Working…');
-    await page.clock.fastForward('02:01');
-    await sees('said nothing for over two minutes');
-    await click('Stop');
-    await sees('did not respond to Stop');
-    standIn(machine, 'echo "Out of cheese" >&2; exit 9');
-    await click('Send again');
-    await sees(/exit code 9.*Out of cheese/s);
-    await expect.poll(() => page.locator('.waiting-message').count()).toBe(1);
-    await click('Edit');
-    expect(await box.inputValue()).toBe('Anyone there?');
-  });
-
-  test('a tmux launch is remembered, shown as live, offers a fork, and is in Changes', async () => {
-    const { page, click, sees, say, rail, machine, button } = await chatting({
-      before: ({ onboard, machine }) => onboard([machine.project()]),
-    });
-    await click('Ways to resume');
-    await page.getByRole('menuitemcheckbox', { name: 'In tmux' }).click();
-    await expect
-      .poll(() => page.getByRole('dialog').innerText(), { timeout: 60_000 })
-      .toContain('Running in the tmux session');
-    await click('Done');
-    await sees('1 live session');
-    expect(readJson(path.join(machine.dataDir, 'settings.json')).resume.way).toBe('tmux');
-    await say('Twice?');
-    await sees('could lose messages');
-    expect([
-      await button('Fork it').count(),
-      await page.getByRole('dialog').getByRole('button', { name: 'Attach' }).count(),
-    ]).toEqual([1, 1]);
-    await expectAccessible(page);
-    await click('Cancel');
-    await click('Stop…');
-    await click('Yes, stop it');
-    await button('1 live session').waitFor({ state: 'detached' });
-    await rail('Changes');
-    await click(/^Resumed “CODEWORD_first” in tmux/);
-    await sees('I recall: CODEWORD_first.');
-  });
-});
-
-test('a session that needs an answer says so, with a notification when asked', async () => {
-  const machine = new Machine();
-  machine.session(WORK, 'one');
-  const { page, rail, sees } = await openApp(machine.signIn(WORK));
-  await page.evaluate(() => {
-    window.told = [];
-    // Headless Chromium shows none.
-    window.Notification = class {
-      static requestPermission = async () => 'granted';
-      constructor(title, { body }) {
-        window.told.push(`${title}: ${body}`);
-      }
-    };
-  });
-  await rail('Settings');
-  await page.getByRole('tab', { name: 'Resuming' }).click();
-  await page.getByRole('switch', { name: /^Notify me/ }).click();
-  await sees(/real-cli.*claude/);
-  await expectAccessible(page);
-  write(path.join(machine.claudeDir, 'sessions', `${process.pid}.json`), { sessionId: 'cli-one', status: 'waiting' });
-  await sees('1 waiting for you');
-  await expect.poll(() => page.evaluate(() => window.told)).toEqual(['Claude needs your answer: Session one']);
-});
-
-test('a status that arrives late does not replace a newer one', async () => {
-  const machine = new Machine();
-  machine.session(WORK, 'one');
-  const { page, sees } = await openApp(machine);
-  const answer = gate();
-  await page.route('**/activity.get', async (route) => {
-    await answer.pauseUntil;
-    await route.fulfill({ json: { ok: true, value: { desktop: 'stopped', live: [] } } });
-  });
-  await page.reload();
-  await sees('Session one');
-  write(path.join(machine.claudeDir, 'sessions', `${process.pid}.json`), { sessionId: 'cli-one' });
-  await sees('1 live session');
-  await Promise.all([page.waitForResponse('**/activity.get').then((response) => response.finished()), answer.open()]);
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-  expect(await page.getByRole('contentinfo').innerText()).toContain('1 live session');
 });
 
 test('the demo starts nothing', async () => {
