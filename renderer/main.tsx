@@ -1,6 +1,12 @@
 import './ui/tokens.css';
 import './ui/base.css';
+import './ui/button.css';
 import './ui/controls.css';
+import './ui/notice.css';
+import './ui/empty.css';
+import './ui/menu.css';
+import './ui/dialog.css';
+import './ui/choice.css';
 import './ui/prose.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';

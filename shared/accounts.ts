@@ -62,7 +62,7 @@ export interface RuleSkip {
   reason: GuardReason | SkipKind;
 }
 
-export const GUARD_WORDS: Record<GuardReason, { heading: string; why: string }> = {
+const GUARD_WORDS: Record<GuardReason, { heading: string; why: string }> = {
   forwarded: {
     heading: 'copied there by Auto-sync',
     why: 'Auto-sync does not pass on its own copies. Turn it on from the account that they came from.',
@@ -80,7 +80,7 @@ export const GUARD_WORDS: Record<GuardReason, { heading: string; why: string }> 
   in_use: { heading: 'in use', why: 'Claude Code is writing to it there. It will be copied afterwards.' },
 };
 
-export const isGuardReason = (reason: RuleSkip['reason']): reason is GuardReason => reason in GUARD_WORDS;
+const isGuardReason = (reason: RuleSkip['reason']): reason is GuardReason => reason in GUARD_WORDS;
 
 /** The heading and explanation for sessions that a rule skips for one reason. */
 export function explainRuleSkips(

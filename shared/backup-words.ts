@@ -35,7 +35,7 @@ export const RESTORE_SKIP_WORDS: Record<RestoreSkipReason, { heading: string; wh
   up_to_date: { heading: 'already there', why: 'This computer has everything that the backup has.' },
 };
 
-export const NOT_ENCRYPTED = 'Backups are not encrypted: whoever can read that folder can read your conversations.';
+export const NOT_ENCRYPTED = 'Backups are not encrypted: whoever can read that folder can read your sessions.';
 
 export const ENCRYPTION_FACTS = [
   'Without the passphrase or this computer, the backups are lost for good. Keep the passphrase somewhere else.',

@@ -22,6 +22,7 @@ export type ProblemReason =
   | 'unknown_rule'
   | 'not_running'
   // Desktop and migration.
+  | 'no_desktop_data'
   | 'damaged_record'
   | 'no_destination'
   | 'unknown_destination'
@@ -32,6 +33,7 @@ export type ProblemReason =
   | 'settings_unreadable'
   | 'no_good_settings'
   // Backups.
+  | 'nothing_to_back_up'
   | 'needs_passphrase'
   | 'unknown_computer'
   | 'wrong_passphrase'
@@ -95,6 +97,13 @@ export function toProblem(error: unknown): Problem {
     remediation: 'Try again. If it keeps happening, report it with this message.',
   };
 }
+
+export const describeFileFailure = (doing: 'read' | 'write', path: string, cause: string): string =>
+  `Could not ${doing} ${path}: ${cause}.`;
+
+/** Takes the path out of that sentence. It goes by the words, since a stored problem has no `path`. */
+export const withoutFilePath = (text: string): string =>
+  text.replace(/(Could not (?:read|write)) .*[\\/].*(: [^:]+)$/s, '$1 a file or folder$2');
 
 export const hasReason = (error: unknown, reason: ProblemReason): boolean => toProblem(error).reason === reason;
 

@@ -28,7 +28,7 @@ export type RecoveryKind = (typeof RECOVERY_KINDS)[number];
 
 const names = z.array(text).default([]);
 
-export const recoverRequestSchema = z.object({
+const recoverRequestSchema = z.object({
   /** Kinds of finding. Naming one is also the request that some remedies wait for. */
   only: names,
   /** Record or transcript ids, or prefixes. A terminal session that is named is offered to Desktop. */

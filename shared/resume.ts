@@ -39,7 +39,7 @@ export const resumeSettingsChangeSchema = z
   .partial();
 
 /** The obstacles that the user's consent lifts. No other can be agreed away. */
-export const CONSENTS = ['other_organisation', 'import', 'account_switch'] as const;
+const CONSENTS = ['other_organisation', 'import', 'account_switch'] as const;
 export type Consent = (typeof CONSENTS)[number];
 
 /** A program's argument cannot hold a NUL. */

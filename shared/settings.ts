@@ -29,7 +29,7 @@ export interface SettingsRepair {
 }
 
 export const FRESH_START_LOSES =
-  'After a fresh start your excluded projects are gone, so any session can be copied to any account until you exclude them again. Auto-sync, nicknames, stars, added folders and backup settings are reset too.';
+  'After a fresh start your excluded projects are gone, so any session can be copied to any account until you exclude them again. Auto-sync, account names, stars, added folders and backup settings are reset too.';
 
 export interface SettingsView {
   /** Null when the settings can be read. */

@@ -21,7 +21,7 @@ export interface StorageReport {
   sessions: StoredSession[];
 }
 
-export const offloadRequestSchema = z.object({
+const offloadRequestSchema = z.object({
   /** Ids or prefixes. With `olderThanDays` as well, only those of them that are that old. */
   sessions: z.array(text).default([]),
   olderThanDays: z.int().min(0).optional(),

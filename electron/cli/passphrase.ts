@@ -13,7 +13,7 @@ function nonEmpty(passphrase: string | undefined): string {
 }
 
 /** Reads the passphrase from the file's first line. The name `-` means standard input. */
-export function passphraseIn(file: string): string {
+function passphraseIn(file: string): string {
   let bytes: Buffer;
   try {
     bytes = fs.readFileSync(file === '-' ? 0 : file);
@@ -25,7 +25,7 @@ export function passphraseIn(file: string): string {
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
-export async function askPassphrase(prompt: string): Promise<string> {
+async function askPassphrase(prompt: string): Promise<string> {
   if (!canAsk())
     throw new AppError('invalid_input', 'There is no terminal to ask for a passphrase on.', 'Use --passphrase-file.');
   const discardedEcho = new Writable({ write: (_chunk, _encoding, done) => done() });

@@ -16,6 +16,8 @@ const REMEDIES: Partial<Record<ProblemReason, string | ((problem: Problem) => st
   unknown_launch: 'Run "claude-sessions launches" to see them.',
   unknown_rule: 'Run "claude-sessions rules" to see them.',
   not_running: 'Run "claude-sessions live" to see them.',
+  no_desktop_data:
+    'Set CLAUDE_SESSIONS_DATA_DIR to the folder that holds claude-code-sessions, or add that folder in Settings.',
   damaged_record: 'The Recover screen, or "claude-sessions doctor", can fix it.',
   no_destination: 'Name the destination with --to ACCOUNT/ORG, or open the Code tab in Claude Desktop once.',
   unknown_destination: `${SEE_PROFILES} For an account that Desktop has never used, give its whole ACCOUNT/ORG and add --create.`,
@@ -25,6 +27,7 @@ const REMEDIES: Partial<Record<ProblemReason, string | ((problem: Problem) => st
   settings_unreadable:
     'Fix that file, go back to its last good copy with "claude-sessions settings restore", or start afresh without your exclusions with "claude-sessions settings reset".',
   no_good_settings: 'Fix the file, or start afresh with "claude-sessions settings reset".',
+  nothing_to_back_up: 'Set CLAUDE_CONFIG_DIR or CLAUDE_SESSIONS_DATA_DIR, or add the folder in Settings.',
   needs_passphrase: 'Give its passphrase, with --passphrase-file in a script.',
   vault_locked: 'Give their passphrase once: claude-sessions backup folder --passphrase-file FILE',
   on_other_computer: 'Add --continue-here to bring it over first.',

@@ -52,6 +52,7 @@ function FolderBrowser({ title, extensions, answer }: PathRequest): ReactNode {
     <Dialog title={title} tall onClose={() => answer(null)}>
       <form className="page-body" id="folder-form" onSubmit={submit}>
         <input
+          autoFocus
           className="field path"
           aria-label={extensions ? 'File' : 'Folder'}
           spellCheck={false}

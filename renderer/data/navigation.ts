@@ -46,5 +46,6 @@ export function startMigration(records: string[] = []): void {
 export function revealSession({ id }: { id: string }): void {
   if (useSessionView.getState().openId !== id) showOnly({});
   openSession(id);
+  useSessionView.setState({ revealedId: id });
   goTo('sessions');
 }

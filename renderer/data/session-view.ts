@@ -15,11 +15,13 @@ interface SessionViewState {
   openId: string | null;
   /** True from typing a query until the user turns to a session. Meanwhile each answer opens its best hit. */
   opensBestHit: boolean;
+  /** A session that was opened from elsewhere, until the list has scrolled to it. */
+  revealedId: string | null;
   /** The sessions that are ticked for an action on several. */
   ticked: ReadonlySet<string>;
 }
 
-const viewMemory = tabMemory<Omit<SessionViewState, 'opensBestHit' | 'ticked'>>('view');
+const viewMemory = tabMemory<Omit<SessionViewState, 'opensBestHit' | 'revealedId' | 'ticked'>>('view');
 
 export const useSessionView = create<SessionViewState>(() => ({
   query: '',
@@ -28,11 +30,14 @@ export const useSessionView = create<SessionViewState>(() => ({
   searchSort: 'match',
   openId: null,
   opensBestHit: false,
+  revealedId: null,
   ticked: new Set(),
   ...viewMemory.read(),
 }));
 
-useSessionView.subscribe(({ opensBestHit: _opens, ticked: _ticked, ...view }) => viewMemory.write(view));
+useSessionView.subscribe(({ opensBestHit: _opens, revealedId: _revealed, ticked: _ticked, ...view }) =>
+  viewMemory.write(view),
+);
 
 export function setFilters(change: Filters): void {
   useSessionView.setState(({ filters }) => ({ filters: { ...filters, ...change } }));

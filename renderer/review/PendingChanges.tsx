@@ -30,8 +30,7 @@ function Outcome({ change, onShow }: { change: PendingChange; onShow(): void }):
   const close = <IconButton icon={X} label="Dismiss" onClick={() => dismiss(planId)} />;
   if (state.name === 'running') return null;
   if (state.name === 'failed') {
-    const message = `${nameOf(change)} did not finish. ${state.problem.message}`;
-    return <ProblemNotice banner problem={{ ...state.problem, message }} actions={close} />;
+    return <ProblemNotice banner lead={`${nameOf(change)} did not finish.`} problem={state.problem} actions={close} />;
   }
   const { result } = state;
   const actions = (
@@ -52,7 +51,7 @@ function Outcome({ change, onShow }: { change: PendingChange; onShow(): void }):
   return (
     <Notice banner tone={isComplete(result) ? 'good' : 'warn'} actions={actions}>
       {result.receipt ? describeReceipt(result.receipt) : 'Nothing was changed'}.
-      {!isComplete(result) && ' Some of what you chose was left out.'}
+      {!isComplete(result) && Boolean(result.receipt?.counts.done) && ' Some of what you chose was left out.'}
     </Notice>
   );
 }

@@ -10,6 +10,7 @@ import { folderName } from '../../shared/paths';
 import { CHANGE_WORDS, titleOf } from '../../shared/words';
 import { useCall } from '../data/queries';
 import { ProblemNotice } from '../ui/Notice';
+import { wordsOf } from '../ui/problem-words';
 import { VirtualList } from '../ui/VirtualList';
 
 const DONE_WORDS: Record<ItemAction, string> = {
@@ -67,7 +68,7 @@ export function ReceiptItems({ summary }: { summary: ReceiptSummary }): ReactNod
             </div>
             {item.problem && (
               <p className="faint review-why" title={item.problem.message}>
-                {item.problem.message} {item.problem.remediation}
+                {wordsOf(item.problem).message} {item.problem.remediation}
               </p>
             )}
           </div>

@@ -115,7 +115,13 @@ export function ReviewPanel({
 
   return (
     <>
-      <VirtualList ref={list} className="review-list" rows={rows} heightOf={heightOf}>
+      <VirtualList
+        ref={list}
+        className="review-list"
+        data-all-skipped={review.items.length === 0}
+        rows={rows}
+        heightOf={heightOf}
+      >
         {(row) => (
           <div className="review-row" data-kind={row.kind} data-edge={row.edge}>
             {contentOf(row)}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { isSessionItem } from '../../shared/backup';
 import { describeItems } from '../../shared/backup-words';
 import type { ReviewItem } from '../../shared/changes';
+import { withoutFilePath } from '../../shared/errors';
 import { folderName, withTilde } from '../../shared/paths';
 import { plural, titleOf } from '../../shared/words';
 import { useOverview } from '../data/library';
@@ -82,7 +83,7 @@ export function ItemRow({ item, controls }: { item: ReviewItem; controls: Review
       </span>
       <span className={`row faint review-notes ${isWarning ? 'warn' : ''}`} title={notes}>
         {isWarning && <TriangleAlert />}
-        <span className="clip">{notes}</span>
+        <span className="clip">{item.notes.map(({ text }) => withoutFilePath(text)).join(' · ')}</span>
       </span>
       {item.lastActivity !== null && <span className="faint review-date">{shortDate(item.lastActivity)}</span>}
     </label>
@@ -111,7 +112,7 @@ export function SkippedRow({ entry }: { entry: SkippedEntry }): ReactNode {
     <div className="row grow review-item">
       <span className="clip review-title">{entry.title}</span>
       <span className="faint review-notes" title={entry.detail}>
-        <span className="review-why">{entry.detail}</span>
+        <span className="review-why">{withoutFilePath(entry.detail ?? '')}</span>
       </span>
       <SkipActionButton action={entry.action} />
     </div>

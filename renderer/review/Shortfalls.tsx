@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import type { ApplyResult } from '../../shared/changes';
+import { groupBy } from '../../shared/collections';
 import { formatCount, plural, titleOf } from '../../shared/words';
 import { Notice, ProblemNotice } from '../ui/Notice';
+import { wordsOf } from '../ui/problem-words';
 
 /** Only a few are named, because one full disk fails thousands of sessions in the same way. */
 const MOST_NAMED = 3;
@@ -19,20 +21,18 @@ function listTitles(items: { title: string | null }[]): string {
 /** Lists whatever a change did not do, and why. */
 export function Shortfalls({ result: { receipt, outdated } }: { result: ApplyResult }): ReactNode {
   const failed = receipt?.items.filter(({ outcome }) => outcome === 'failed') ?? [];
+  const byCause = groupBy(failed, ({ problem }) => (problem ? wordsOf(problem).message : ''));
+  const others = [...byCause.values()].slice(MOST_NAMED).flat();
   const untouched = (receipt?.counts.not_started ?? 0) + (receipt?.counts.rolled_back ?? 0);
   return (
     <>
-      {failed
-        .slice(0, MOST_NAMED)
-        .map(
-          ({ id, title, problem }) =>
-            problem && (
-              <ProblemNotice key={id} problem={{ ...problem, detail: `“${titleOf({ title })}” was left as it was.` }} />
-            ),
-        )}
-      {failed.length > MOST_NAMED && (
+      {[...byCause].slice(0, MOST_NAMED).map(([cause, items]) => {
+        const lead = `${listTitles(items)} ${items.length === 1 ? 'was left as it was' : 'were left as they were'}.`;
+        return items[0]?.problem && <ProblemNotice key={cause} lead={lead} problem={items[0].problem} />;
+      })}
+      {others.length > 0 && (
         <Notice tone="bad">
-          Also left as they were: {listTitles(failed.slice(MOST_NAMED))}. The Changes screen has the reason for each.
+          Also left as they were: {listTitles(others)}. The Changes screen has the reason for each.
         </Notice>
       )}
       {outdated.length > 0 && (

@@ -46,7 +46,7 @@ function edgeAt(index: number, rowCount: number): CardEdge | undefined {
   return index === rowCount - 1 ? 'last' : undefined;
 }
 
-export function asCard<Row extends { edge?: CardEdge }>(rows: Row[]): Row[] {
+function asCard<Row extends { edge?: CardEdge }>(rows: Row[]): Row[] {
   return rows.map((row, index) => ({ ...row, edge: edgeAt(index, rows.length) }));
 }
 

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { type Dispatch, type SetStateAction, useState } from 'react';
 import { createStore, type StoreApi, useStore } from 'zustand';
 import type { Result as Answer, Input } from '../../shared/api';
 import type { Problem } from '../../shared/errors';
@@ -83,4 +83,26 @@ export function useReview<Method extends PreviewMethod, Result>(
     previewAgain: () => store.setState({ stage: REVIEWING, round: round + 1 }),
     apply,
   };
+}
+
+interface AdjustableReview<Method extends PreviewMethod, Result> {
+  flow: ReviewFlow<Answer<Method>, Result>;
+  request: Input<Method>;
+  setRequest: Dispatch<SetStateAction<Input<Method>>>;
+  startOver(): void;
+}
+
+/** For a review whose own controls change what is asked for. `startOver` drops those choices, and asks again. */
+export function useAdjustableReview<Method extends PreviewMethod, Result>(
+  options: ReviewOptions<Method, Result>,
+): AdjustableReview<Method, Result> {
+  const [request, setRequest] = useState(options.input);
+  const flow = useReview({ ...options, input: request });
+
+  function startOver(): void {
+    setRequest(options.input);
+    flow.previewAgain();
+  }
+
+  return { flow, request, setRequest, startOver };
 }

@@ -28,8 +28,9 @@ export function Dialog({ title, tall, wide, onClose, children }: DialogProps): R
   const [tab] = useState(() => tabAbove(opener));
 
   function returnFocus(): void {
-    // What was done in the dialog may have removed or disabled its opener. The keyboard then carries on from its tab.
-    for (const control of [opener, tab]) {
+    // What was done in the dialog may have removed or disabled its opener. The keyboard then carries on from its tab,
+    // or else from the screen's entry in the rail.
+    for (const control of [opener, tab, document.querySelector('nav [aria-current="page"]')]) {
       if (document.activeElement !== document.body) return;
       if (control instanceof HTMLElement) control.focus({ preventScroll: true });
     }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/errors';
 import { Button } from './Button';
 import { ProblemFix } from './ProblemFix';
+import { ProblemText } from './ProblemText';
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -41,9 +42,7 @@ interface FailureProps {
 export function Failure({ problem, onRetry, isPage }: FailureProps): ReactNode {
   return (
     <Empty icon={CircleAlert} title="That did not work" isPage={isPage}>
-      <p role="alert">{problem.message}</p>
-      <p>{problem.remediation}</p>
-      {problem.detail && <p className="faint">{problem.detail}</p>}
+      <ProblemText problem={problem} />
       <div className="row">
         <ProblemFix problem={problem} />
         {onRetry && <Button onClick={onRetry}>Try again</Button>}

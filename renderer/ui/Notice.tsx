@@ -1,7 +1,9 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/errors';
+import { Details } from './Details';
 import { ProblemFix } from './ProblemFix';
+import { wordsOf } from './problem-words';
 
 export type Tone = 'info' | 'good' | 'warn' | 'bad';
 
@@ -28,9 +30,12 @@ export function Notice({ tone, icon: Icon = ICONS[tone], banner, actions, childr
 
 interface ProblemNoticeProps extends Partial<Omit<NoticeProps, 'children'>> {
   problem: Problem;
+  /** Says what the problem has meant for the user, before its cause. */
+  lead?: string;
 }
 
-export function ProblemNotice({ problem, actions, ...rest }: ProblemNoticeProps): ReactNode {
+export function ProblemNotice({ problem, lead, actions, ...rest }: ProblemNoticeProps): ReactNode {
+  const { message, remediation, note, details } = wordsOf(problem);
   const allActions = (
     <>
       <ProblemFix problem={problem} />
@@ -39,9 +44,10 @@ export function ProblemNotice({ problem, actions, ...rest }: ProblemNoticeProps)
   );
   return (
     <Notice tone="bad" actions={allActions} {...rest}>
-      <p>{problem.message}</p>
-      <p className="soft">{problem.remediation}</p>
-      {problem.detail && <p className="faint">{problem.detail}</p>}
+      <p>{lead ? `${lead} ${message}` : message}</p>
+      <p className="soft">{remediation}</p>
+      {note && <p className="faint">{note}</p>}
+      <Details lines={details} />
     </Notice>
   );
 }

@@ -11,6 +11,7 @@ import { problemOf } from '../support/backend';
 import {
   api,
   claudesFiles,
+  FILES_OF_SESSION_A,
   filesBelow,
   fullMachine,
   jsonLines,
@@ -205,19 +206,7 @@ test('a partial export holds only those sessions and their prompts, and memory o
     Object.keys(files)
       .map((name) => path.basename(name))
       .sort(),
-  ).toEqual([
-    ...[
-      '1.json',
-      'abc@v1',
-      'agent-x.jsonl',
-      'agent-x.meta.json',
-      'big.txt',
-      'brave-plan.md',
-      'cli-a.jsonl',
-      'cli-earlier.jsonl',
-    ],
-    ...['f00d.txt', 'history.jsonl', 'local_a.json', 'manifest.json'],
-  ]);
+  ).toEqual([...FILES_OF_SESSION_A, 'f00d.txt', 'history.jsonl', 'local_a.json', 'manifest.json']);
   expect(Object.values(files).join()).not.toMatch(/terminal|Session b|"Work"/);
   const withMemory = await unzip(fs.readFileSync(await exportFrom(machine, { sessions: ['a'], memory: true })));
   expect(String(withMemory['claude-code/projects/-code-shop/memory/MEMORY.md'])).toContain('Likes blue');

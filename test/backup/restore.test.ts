@@ -2,7 +2,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { DESKTOP_PROCESS, open, problemOf, transfer, undo } from '../support/backend';
-import { api, claudesFiles, filesBelow, fullMachine, jsonLines, reasons, text, wipe } from '../support/backups';
+import {
+  api,
+  claudesFiles,
+  FILES_OF_SESSION_A,
+  filesBelow,
+  fullMachine,
+  jsonLines,
+  reasons,
+  text,
+  wipe,
+} from '../support/backups';
 import { exported, save, shown, writer } from '../support/conversation';
 import { Machine, PERSONAL, readJson, T0, turns, WORK, write } from '../support/machine.mjs';
 
@@ -53,16 +63,7 @@ test('a named session brings its own files and no others', async () => {
     filesBelow(machine.claudeDir)
       .map((file) => path.basename(file))
       .sort(),
-  ).toEqual([
-    '1.json',
-    'abc@v1',
-    'agent-x.jsonl',
-    'agent-x.meta.json',
-    'big.txt',
-    'brave-plan.md',
-    'cli-a.jsonl',
-    'cli-earlier.jsonl',
-  ]);
+  ).toEqual(FILES_OF_SESSION_A);
   expect(filesBelow(machine.root)).toEqual([machine.file(PERSONAL, 'a')]);
   expect((await problemOf(api(machine).restore({ sessions: ['nope'] }))).code).toBe('not_found');
   expect((await problemOf(api(machine).restore({ sessions: ['cli-'] }))).code).toBe('invalid_input');
@@ -168,7 +169,7 @@ test('into another profile, connectors and grants stay behind', async () => {
   const { remoteMcpServersConfig, permissionMode, title } = readJson(machine.file(WORK, 'a'));
   expect([remoteMcpServersConfig, permissionMode, title]).toEqual([undefined, 'acceptEdits', 'Session a']);
   expect(preview.hazards.map(({ text: words }) => words)).toEqual([
-    'Continuing a session sends its conversation to Work.',
+    'Continuing a session will send its messages to Work.',
   ]);
   expect(fs.existsSync(machine.dir(PERSONAL))).toBe(false);
 });

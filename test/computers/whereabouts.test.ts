@@ -187,8 +187,8 @@ test('a computer on an earlier release is named after its user and system', () =
   const places = ['/Users/ann/.claude', 'C:\\Users\\bo\\.claude', '/home/cy/.claude', '/srv/claude', '/opt/claude'];
   const { others } = new Computers(indexOf(Object.fromEntries(places.map((place, at) => [at, { place }]))), here());
   expect(others.map(({ name }) => name).sort()).toEqual([
-    'Another computer',
-    'Another computer (2)',
+    'Unnamed computer',
+    'Unnamed computer (2)',
     'ann’s Mac',
     'bo’s Windows PC',
     'cy’s Linux computer',

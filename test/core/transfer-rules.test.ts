@@ -267,7 +267,7 @@ test('the review flags a missing transcript, says what stays behind, and states 
     [['Its messages are missing: it will open empty'], ['other_organisation']],
     [['2 connectors and 1 permission grant stay behind'], ['other_organisation', 'shared_worktree']],
   ]);
-  expect(hazards[0].text).toBe('Continuing a session sends its conversation to Work.');
+  expect(hazards[0].text).toBe('Continuing a session will send its messages to Work.');
 });
 
 test('a linked destination and another installation are hazards', async () => {

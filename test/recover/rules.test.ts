@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DESKTOP_PROCESS, open, problemOf, undo } from '../support/backend';
 import { runJson } from '../support/cli.mjs';
-import { CLIENT, Machine, PERSONAL, readJson, snapshot, WORK, write } from '../support/machine.mjs';
+import { CLIENT, Machine, PERSONAL, readJson, snapshot, T0, WORK, write } from '../support/machine.mjs';
 import { diagnose, fix, healthyMachine, sidebar, talk } from '../support/recovery';
 import { kindsOf, text } from './helpers';
 

@@ -89,3 +89,15 @@ export function fullMachine() {
   write(path.join(cowork, 'local_task/.claude/projects/-task/cli-task.jsonl'), turns('c1'));
   return machine;
 }
+
+/** What session `a` of the full machine has in Claude Code's folder, by name. */
+export const FILES_OF_SESSION_A = [
+  '1.json',
+  'abc@v1',
+  'agent-x.jsonl',
+  'agent-x.meta.json',
+  'big.txt',
+  'brave-plan.md',
+  'cli-a.jsonl',
+  'cli-earlier.jsonl',
+];

@@ -146,7 +146,7 @@ function promptsAround({ live }, line) {
 }
 
 /** Each is given a live line of the conversation. */
-export const DAMAGES = {
+const DAMAGES = {
   removed: (talk, line) => talk.destroy(line, () => ''),
   zeroed: (talk, line) => talk.destroy(line, (text) => `${'\0'.repeat(text.length - 1)}\n`),
   zeroedWithNewline: (talk, line) => talk.destroy(line, (text) => '\0'.repeat(text.length)),

@@ -93,10 +93,7 @@ const SCENES = {
   },
   async move(page) {
     await goTo(page, 'Backups');
-    const dialog = await openDialog(page, page, 'More about backups', /^Move to another computer/);
-    // The demo's home is a scratch folder, whose path would only puzzle a reader.
-    await dialog.getByText(/claude-sessions-demo-/).evaluate((folder) => folder.replaceChildren('~'));
-    return dialog;
+    return openDialog(page, page, 'More about backups', /^Move to another computer/);
   },
   async encrypt(page) {
     await goTo(page, 'Backups');

@@ -19,6 +19,9 @@ test('damaged settings are announced, and their good copy brings the exclusions 
   const { machine } = await withDiary();
   write(path.join(machine.dataDir, 'settings.json'), '{"vers');
   const { page, click, button, sees, rail } = await openApp(machine);
+  await rail('Backups');
+  await sees(/Backups have stopped: your settings cannot be read[\s\S]*Choose Fix settings/);
+  expect(await page.locator('body').innerText()).not.toMatch(/settings\.json|another folder/);
   await click('Fix settings…');
   await sees(/with 1 excluded project[\s\S]*your excluded projects are gone/);
   await expectAccessible(page);

@@ -81,6 +81,8 @@ onLinux('a conflict is reported, and one button quits Desktop, keeps both and re
   const { page, click, sees } = await openApp(machine);
   await sees('“Session a” was continued in both Personal and Work.');
   await click('Keep both…');
+  await sees('will be kept in both versions');
+  await expectAccessible(page);
   await click('Keep both versions of 1 session');
   // Closing the dialog cancels the wait, so that the change cannot go ahead unseen.
   await sees('Waiting for Claude Desktop to quit');

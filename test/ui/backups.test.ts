@@ -37,6 +37,7 @@ test('back up, lose both of Claude’s folders, read and search from the backup,
 
   await rail('Backups');
   await sees(/Missing now/);
+  expect(await page.locator('.button.primary').allInnerTexts()).toEqual(['Restore 5 sessions…']);
   await expectAccessible(page);
   await click('Restore 5 sessions…');
   await sees(/will be restored/);
@@ -101,6 +102,7 @@ test('an encrypted export is imported on an empty computer, where the proposed f
   await expectAccessible(there.page);
   await inDialog(there.page, 'Save the archive').click();
   await there.sees(/Saved 4 sessions/);
+  await expectAccessible(there.page);
 
   const fresh = new Machine().readyForRestore();
   const cwd = fresh.project();
@@ -111,13 +113,17 @@ test('an encrypted export is imported on an empty computer, where the proposed f
   await click('Import…');
   await click('move.zip.age');
   await page.getByLabel(/Its passphrase/).fill('sesame');
+  await expectAccessible(page);
   await click('Open');
   await sees(/4 sessions, .* Every file is intact/);
   await expectAccessible(page);
   await click('Import');
   await sees(/~[\\/]code\s+1 of 1 project there/);
+  await expectAccessible(page);
   await click('Restore 4 sessions and other files');
   await sees(/Restored 4 sessions/);
+  await click('Done');
+  await expect.poll(() => page.evaluate(() => document.activeElement.tagName)).toBe('BUTTON');
   expect(readJson(fresh.file(WORK, 'b')).cwd).toBe(cwd);
 });
 
@@ -127,6 +133,8 @@ test('damage is named and healed, and an unplugged drive is explained', async ()
   rot(machine, turns('cli-b-1'));
   const { page, click, rail, sees } = await openApp(machine);
   await rail('Backups');
+  await sees(/but new work will not be/);
+  expect(await page.getByRole('switch').count()).toBe(0);
   await fromMenu(page, 'Check the backups');
   await sees(/1 damaged file, affecting “Session b”/);
   await click('Fix the backups');
@@ -134,6 +142,7 @@ test('damage is named and healed, and an unplugged drive is explained', async ()
 
   const drive = path.join(machine.home, 'drive');
   await fromMenu(page, 'Backup settings…');
+  await expectAccessible(page);
   await click('Change…');
   await page.getByLabel('Folder', { exact: true }).fill(drive);
   await click('Choose this folder');
@@ -142,8 +151,23 @@ test('damage is named and healed, and an unplugged drive is explained', async ()
   await click('Done');
   fs.renameSync(drive, `${drive}-away`);
   await sees(/Backups have stopped[\s\S]*The backup folder .*drive is not there/);
+  await expectAccessible(page);
   fs.renameSync(`${drive}-away`, drive);
   await sees(/All 4 sessions are backed up/);
+});
+
+test('a review with nothing to tick is only as tall as its reasons', async () => {
+  const machine = new Machine();
+  machine.session(PERSONAL, 'a');
+  await api(machine).call('backup.export', { file: path.join(machine.home, 'same.zip'), sessions: [] });
+  const { page, click, rail, sees } = await openApp(machine);
+  await rail('Backups');
+  await fromMenu(page, 'Import…');
+  await click('same.zip');
+  await inDialog(page, 'Import').click();
+  await sees(/Nothing can be restored right now[\s\S]*1 already there/);
+  expect((await page.getByRole('dialog').boundingBox()).height).toBeLessThan(400);
+  await expectAccessible(page);
 });
 
 test('a session near its deletion date says so', async () => {

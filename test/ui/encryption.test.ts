@@ -103,6 +103,7 @@ test('encrypting is suggested for a synced folder, warns of an old release first
 
   await fromMenu(page, 'Change passphrase…');
   await typeTwice(page, 'quite another one');
+  await expectAccessible(page);
   await click('Change passphrase');
   await sees(/The passphrase is changed/);
   const joined = await api(new Machine()).call('backup.setFolder', { path: folder, passphrase: 'quite another one' });
@@ -124,6 +125,7 @@ test('a folder that another computer has encrypted asks for its passphrase, on B
   await sees(/Backups have stopped: they need their passphrase/);
   await expectAccessible(page);
   await click('Enter passphrase…');
+  await expectAccessible(page);
   await enter(page, passphrase);
   await sees(/This computer can use the backups again/);
   await fromMenu(page, 'Back up now');

@@ -50,3 +50,16 @@ test('a prompt or a repeated error leads in one click to a new session with that
   await rail('Changes');
   await sees('Forked 1 session');
 });
+
+test('the list scrolls to a new fork', async () => {
+  const machine = new Machine();
+  talk(machine, 'cli-old', { script: (t) => t.prompt('Begin').reply('Begun.').prompt('Go on').reply('Done.') });
+  machine.record(WORK, 'old');
+  for (let index = 0; index < 40; index++) machine.session(WORK, `s${index}`, { lastActivityAt: Date.now() - 60_000 });
+  const { page, rail, sees } = await openApp(machine.signIn(WORK));
+  await rail(/^Sessions/);
+  await page.getByRole('listbox').press('End');
+  await page.locator('.prompt', { hasText: 'Go on' }).getByRole('button', { name: 'Continue from here' }).click();
+  await sees('This is a new session');
+  await expect.poll(() => page.locator('[data-open=true][aria-posinset="1"]').count()).toBe(1);
+});

@@ -110,6 +110,8 @@ test('a damaged session links to its fix in Recover', async () => {
   await sees('1 is damaged');
   await click('Fix in Recover');
   const dialog = page.getByRole('dialog', { name: 'Fix the damaged session' });
+  await dialog.locator('.review-action').waitFor();
+  await expectAccessible(page);
   await dialog.locator('.review-action').getByRole('button').click();
   await click('Done');
   expect(await railEntry(page, /^Recover/).getAttribute('aria-current')).toBe('page');
@@ -140,6 +142,9 @@ onLinux('a forced undo that waits stays in view after a reload, and so does its 
   await sees('Undid the copy of 3 sessions to Work.');
   await page.reload();
   await sees('Undid the copy of 3 sessions to Work.');
+  await click('Details');
+  await expectAccessible(page);
+  await page.reload();
   await click('Dismiss');
   await expect.poll(() => page.locator('body').innerText()).not.toContain('Undid');
   expect(fs.existsSync(machine.file(WORK, 'a'))).toBe(false);

@@ -21,7 +21,7 @@ test('from a fresh start: preview, copy and undo', async () => {
   const { page, click, sees, rail } = await openApp(machine);
   await sees('Bring your sessions to this account');
   await sees('1 connector stays behind');
-  await sees('Continuing a session sends its conversation to Work.');
+  await sees('Continuing a session will send its messages to Work.');
   await page.getByRole('checkbox', { name: 'All of diary' }).uncheck();
   machine.session(PERSONAL, 'later', { cwd: machine.project('diary') });
   await sees('Session later');
@@ -138,15 +138,23 @@ test('with no account known, any profile can be chosen as the destination', asyn
   expect(inWork(machine)).toHaveLength(3);
 });
 
-test.skipIf(process.platform === 'win32')('a failure names the file and the remedy', async () => {
-  const machine = switched();
-  fs.chmodSync(machine.profile(WORK), 0o500);
-  const { click, sees } = await openApp(machine, { plainUser: true });
-  await click('Copy 3 sessions to Work');
-  await sees('Nothing was copied');
-  await sees(`Could not write ${machine.file(WORK, 'a')}: permission was denied.`);
-  await sees('Give yourself access');
-});
+test.skipIf(process.platform === 'win32')(
+  'a failure gives its cause and remedy once, and the file under Details',
+  async () => {
+    const machine = switched();
+    fs.chmodSync(machine.profile(WORK), 0o500);
+    const { page, click, sees } = await openApp(machine, { plainUser: true });
+    await click('Copy 3 sessions to Work');
+    await sees('Nothing was copied');
+    const alert = page.getByRole('alert');
+    expect(await alert.innerText()).toMatch(
+      /were left as they were\. Could not write a file or folder: permission was denied\.\s+Give yourself access[^/]*$/,
+    );
+    await alert.getByText('Details').click();
+    await sees(`Could not write ${machine.file(WORK, 'a')}: permission was denied.`);
+    await expectAccessible(page);
+  },
+);
 
 test('an interrupted change is announced, and Changes follows the command line', async () => {
   const machine = switched();

@@ -106,7 +106,7 @@ export function requireSameOrganisation(context: Context, { claudeCodeDir, profi
   throw new ObstacleError(
     'other_organisation',
     `This session belongs to ${listOf(unique(profiles.map(({ name }) => name)))}, but Claude Code is signed in as ${accountNameOf(account)}.`,
-    'Continuing sends the whole conversation to that other organisation.',
+    'Continuing will send the whole session to that other organisation.',
   );
 }
 

@@ -6,6 +6,7 @@ import { signedInProfile, useOverview } from '../../data/library';
 import { openSettings, useNavigation } from '../../data/navigation';
 import { Button, IconButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
+import { wordsOf } from '../../ui/problem-words';
 import { openRuleDialog, useRules } from './store';
 
 interface RuleAlert {
@@ -20,7 +21,7 @@ function alertsOf(rule: RuleStatus, signedInKey: string | undefined): RuleAlert[
     rows.length === 1 && rows[0] ? `“${titleOf(rows[0])}”` : plural(rows.length, 'session');
   const alerts: RuleAlert[] = [];
   if (problem) {
-    const text = `Auto-sync from ${fromName} to ${toName} is held up. ${problem.message}`;
+    const text = `Auto-sync from ${fromName} to ${toName} is held up. ${wordsOf(problem).message}`;
     alerts.push({ text, action: 'Open Settings', run: () => openSettings('accounts') });
   }
   if (conflicts.length > 0) {

@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import type { RuleStatus } from '../../../shared/accounts';
 import { plural } from '../../../shared/words';
 import { Button } from '../../ui/Button';
+import { Details } from '../../ui/Details';
+import { wordsOf } from '../../ui/problem-words';
 import { openRuleDialog, type SavedRuleDialog } from './store';
 
 export const isUpToDate = ({ due, waiting, conflicts, leftBehind, problem }: RuleStatus): boolean =>
@@ -16,9 +18,11 @@ export function RuleProgress({ rule, namesConflicts }: { rule: RuleStatus; names
     </Button>
   );
   if (problem) {
+    const { message, remediation, details } = wordsOf(problem);
     return (
       <div className="faint bad">
-        Copying to {toName} is held up. {problem.message} {problem.remediation}
+        Copying to {toName} is held up. {message} {remediation}
+        <Details lines={details} />
       </div>
     );
   }

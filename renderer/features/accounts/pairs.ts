@@ -27,7 +27,7 @@ export function useAccounts(): Account[] {
 export const hasEnds = (rule: RuleEnds, { from, to }: RuleEnds): boolean => rule.from === from && rule.to === to;
 
 /** The same pair, whichever account is named first. */
-export function pairOf(one: Account, other: Account, saved: RuleStatus[]): Pair {
+function pairOf(one: Account, other: Account, saved: RuleStatus[]): Pair {
   const keys = [one.key, other.key].sort();
   const [first, second] =
     (one.name.localeCompare(other.name) || one.key.localeCompare(other.key)) < 0 ? [one, other] : [other, one];

@@ -95,14 +95,18 @@ export function ArchiveExportDialog({ sessions }: { sessions: string[] }): React
           <form id="archive-form" className="page-body" inert={isRunning} onSubmit={submit}>
             <p className="soft">
               {sessions.length > 0
-                ? 'One zip file with these sessions, their side files and the prompts you typed in them.'
-                : 'One zip file with every session, project memory, prompt history, nicknames and stars. To move only some, tick them in Sessions.'}{' '}
+                ? 'One zip file with these sessions, their attachments and the prompts you typed in them.'
+                : 'One zip file with every session, project memory, prompt history, account names and stars. To move only some, tick them in Sessions.'}{' '}
               Your code and your sign-in will not be in it, and nothing will be removed from this computer.
             </p>
             <div className="card">
               <div className="card-row">
                 <span className="soft fact-name">Folder</span>
-                <span className="path grow">{folder}</span>
+                {folder === homeDir ? (
+                  <span className="grow">Your home folder</span>
+                ) : (
+                  <span className="path grow">{withTilde(folder, homeDir)}</span>
+                )}
                 <Button
                   onClick={async () => change({ folder: (await shell.chooseFolder('Save the archive in')) ?? folder })}
                 >
@@ -112,6 +116,7 @@ export function ArchiveExportDialog({ sessions }: { sessions: string[] }): React
               <label className="card-row">
                 <span className="soft fact-name">Name</span>
                 <input
+                  autoFocus
                   className="field grow"
                   spellCheck={false}
                   value={name}

@@ -25,7 +25,8 @@ function coverageWords(protection: Protection | undefined): string {
   if (!protection) return 'Backups';
   if (protection.protected > 0)
     return `${formatCount(protection.protected)} of ${formatCount(protection.present)} backed up`;
-  return protection.unknown + protection.inBackupOnly > 0 ? 'Backups' : 'Not backed up';
+  if (protection.inBackupOnly > 0) return `${formatCount(protection.inBackupOnly)} in the backup only`;
+  return protection.unknown > 0 ? 'Backups could not be checked' : 'Not backed up';
 }
 
 /** The backups' entry in the status bar. */

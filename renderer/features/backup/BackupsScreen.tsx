@@ -5,6 +5,7 @@ import { useCall } from '../../data/queries';
 import { Tabs } from '../../ui/Tabs';
 import { BackupNotices } from './BackupNotices';
 import { useBackupStatus } from './store';
+import { useOffersRestore } from './timeline/restore-offer';
 import { TimelineTab } from './timeline/TimelineTab';
 import { VerdictHead } from './verdict/VerdictHead';
 
@@ -25,11 +26,12 @@ export function BackupsScreen({ moreTabs = [] }: { moreTabs?: BackupsTabSpec[] }
   const unreadable = useCall('backup.timeline').data?.problems ?? [];
   const chosen = useNavigation((state) => state.backupsTab);
   const tab = tabs.find(({ id }) => id === chosen) ?? tabs[0];
+  const hasPrimary = useOffersRestore() || tab.hasPrimary;
 
   return (
     <div className="page backups">
       <div className="page-head">
-        {status && <VerdictHead status={status} hasUnreadable={unreadable.length > 0} isMain={!tab.hasPrimary} />}
+        {status && <VerdictHead status={status} hasUnreadable={unreadable.length > 0} isMain={!hasPrimary} />}
         {!status?.problem && <BackupNotices unreadable={unreadable} />}
       </div>
       <Tabs label="Backups" tabs={tabs.map(({ id, label }) => [id, label])} value={tab.id} onChange={openBackups}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo } from 'react';
 import type { RestorePreview } from '../../../shared/backup';
 import type { ApplyResult, Receipt } from '../../../shared/changes';
 import { accountsNotShown } from '../../../shared/restored-accounts';
@@ -11,7 +11,7 @@ import { ReviewDialog } from '../../review/ReviewDialog';
 import { ReviewPanel } from '../../review/ReviewPanel';
 import { useRestartAdvice } from '../../review/restart-advice';
 import { applyPlan } from '../../review/stage';
-import { useReview } from '../../review/useReview';
+import { useAdjustableReview } from '../../review/useReview';
 import { Notice } from '../../ui/Notice';
 import { showDone } from '../../ui/toasts';
 import { type ChangeRequest, RestoreOptions, withMoves } from './RestoreOptions';
@@ -51,11 +51,6 @@ function RestoreReview({
   onEnd,
 }: DialogRequests['restore']): ReactNode {
   const restartAdvice = useRestartAdvice('Restoring');
-  const [request, setRequest] = useState(initialRequest);
-  const changeRequest: ChangeRequest = useCallback(
-    (change) => setRequest((before) => ({ ...before, ...change(before) })),
-    [],
-  );
 
   function returnToCaller({ receipt, outdated }: ApplyResult): void {
     if (!onEnd || !receipt || outdated.length > 0 || !isComplete(receipt)) return;
@@ -63,17 +58,21 @@ function RestoreReview({
     closeRestore(true);
   }
 
-  const flow = useReview({ method: 'restore.preview', input: request, apply: applyPlan, onDone: returnToCaller });
+  const { flow, request, setRequest, startOver } = useAdjustableReview({
+    method: 'restore.preview',
+    input: initialRequest,
+    apply: applyPlan,
+    onDone: returnToCaller,
+  });
+  const changeRequest: ChangeRequest = useCallback(
+    (change) => setRequest((before) => ({ ...before, ...change(before) })),
+    [setRequest],
+  );
   const skips = useMemo(
     () => (flow.preview ? skipSections(flow.preview, changeRequest) : []),
     [flow.preview, changeRequest],
   );
   useProposedFolders(flow.preview, changeRequest);
-
-  function startOver(): void {
-    setRequest(initialRequest);
-    flow.previewAgain();
-  }
 
   return (
     <ReviewDialog

@@ -8,7 +8,7 @@ import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { PlainRemains } from './encryption/facts';
 import { encryptLabel, openEncryptDialog, UNLOCK } from './encryption/fixes';
-import { closeBackupSettings, setAutomatic } from './store';
+import { closeBackupSettings } from './store';
 
 const ENCRYPTION_WORDS: Record<Encryption['state'], string> = {
   off: 'Off. Whoever can read the folder can read your sessions.',
@@ -30,20 +30,6 @@ export function SettingsDialog({ status }: { status: BackupStatus }): ReactNode 
     <Dialog title="Backup settings" onClose={closeBackupSettings}>
       <div className="page-body">
         <div className="card">
-          <label className="card-row">
-            <input
-              type="checkbox"
-              className="tick"
-              defaultChecked={status.automatic === true}
-              onChange={({ target }) => setAutomatic(target.checked)}
-            />
-            <span className="grow">
-              Back up automatically
-              <p className="faint">
-                At start and hourly, while this app runs. Old backups are thinned, without losing a session.
-              </p>
-            </span>
-          </label>
           <div className="card-row">
             <span className="grow">
               Folder
@@ -71,10 +57,16 @@ export function SettingsDialog({ status }: { status: BackupStatus }): ReactNode 
           </div>
         </div>
         <PlainRemains encryption={encryption} />
-        <Notice tone="info">
-          Another drive or a synced folder also protects you from losing this computer, and several computers can share
-          one.
-        </Notice>
+        <p className="faint">
+          With Automatic on, a backup is made at start and hourly, while this app runs. Old backups are thinned, without
+          losing a session.
+        </p>
+        {status.isDefaultFolder && (
+          <Notice tone="info">
+            Another drive or a synced folder also protects you from losing this computer, and several computers can
+            share one.
+          </Notice>
+        )}
       </div>
       <div className="dialog-foot row">
         <Button onClick={closeBackupSettings}>Done</Button>

@@ -2,6 +2,7 @@ import { Lock, Unplug } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { isVaultShut, type Problem } from '../../../shared/errors';
 import { markStale, useCall } from '../../data/queries';
+import { Details } from '../../ui/Details';
 import { Empty } from '../../ui/Empty';
 import { ProblemFix } from '../../ui/ProblemFix';
 import { showWindow, useReader } from './store';
@@ -35,7 +36,7 @@ export function ShutBackup({ problem }: { problem: Problem }): ReactNode {
   return (
     <Empty icon={Unplug} title="The backup folder is not connected">
       <p>This session is read from your backups. Connect their drive, and it will open by itself.</p>
-      <p className="faint">{problem.message}</p>
+      <Details lines={[problem.message]} />
     </Empty>
   );
 }

@@ -37,7 +37,7 @@ export function GroupRow({ group }: { group: FindingGroup }): ReactNode {
       )}
       {findings.some(({ mode }) => mode !== 'none') && (
         <Button onClick={() => (kind === 'other_profile' ? startMigration() : openRecovery(headline, findings))}>
-          {action}
+          {section === 'lost' ? 'Review…' : action}
         </Button>
       )}
     </>

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { ApplyResult } from '../../../shared/changes';
 import { groupBy } from '../../../shared/collections';
 import type { RecoverPreview } from '../../../shared/recover';
@@ -9,7 +9,7 @@ import { ReviewPanel } from '../../review/ReviewPanel';
 import { useRestartAdvice } from '../../review/restart-advice';
 import type { SkipSection } from '../../review/rows';
 import { applyPlan } from '../../review/stage';
-import { useReview } from '../../review/useReview';
+import { useAdjustableReview } from '../../review/useReview';
 import { Choices } from './Choices';
 import { NextStep, writesRecords } from './NextStep';
 import { closeRecovery, type OpenRecovery, useRecovery } from './store';
@@ -54,14 +54,13 @@ function Recovered({ result, preview }: { result: ApplyResult; preview: RecoverP
 
 function RecoveryReview({ title, request: initialRequest, initialTicks }: OpenRecovery): ReactNode {
   const restartAdvice = useRestartAdvice('This');
-  const [request, setRequest] = useState(initialRequest);
-  const flow = useReview({ method: 'recover.preview', input: request, apply: applyPlan, initialTicks });
+  const { flow, request, setRequest, startOver } = useAdjustableReview({
+    method: 'recover.preview',
+    input: initialRequest,
+    apply: applyPlan,
+    initialTicks,
+  });
   const skips = useMemo(() => (flow.preview ? skipSections(flow.preview) : []), [flow.preview]);
-
-  function startOver(): void {
-    setRequest(initialRequest);
-    flow.previewAgain();
-  }
 
   return (
     <ReviewDialog

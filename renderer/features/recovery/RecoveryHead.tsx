@@ -5,6 +5,7 @@ import { formatCount, listOf, plural } from '../../../shared/words';
 import { call } from '../../data/api';
 import { markStale } from '../../data/queries';
 import { Button } from '../../ui/Button';
+import { Emblem } from '../../ui/Emblem';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { copyText, showFailure } from '../../ui/toasts';
 import { type Arrangement, countSessions } from './arrange';
@@ -74,9 +75,7 @@ export function RecoveryHead({
   const moreButton = <Button icon={Ellipsis} aria-label="More" title="More" />;
   return (
     <div className="page-head recovery-head">
-      <span className="recovery-emblem" data-tone={headline === NO_PROBLEMS ? 'good' : 'warn'}>
-        {headline === NO_PROBLEMS ? <CircleCheck /> : <LifeBuoy />}
-      </span>
+      {headline === NO_PROBLEMS ? <Emblem icon={CircleCheck} tone="good" /> : <Emblem icon={LifeBuoy} tone="warn" />}
       <div className="grow">
         <h1 tabIndex={-1}>{headline}</h1>
         <p className="soft">

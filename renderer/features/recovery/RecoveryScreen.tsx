@@ -60,7 +60,7 @@ function Unchecked({ problems }: { problems: Problem[] }): ReactNode {
   return (
     <Notice tone="warn" actions={locked && <ProblemFix problem={locked} />}>
       <p>{plural(problems.length, 'item')} could not be read, so there may be more to recover than is shown.</p>
-      <details className="recovery-problems">
+      <details className="details recovery-problems">
         <summary>Details</summary>
         <ul className="stack">
           <SomeRows name="problems" items={problems} first={FIRST_PROBLEMS}>

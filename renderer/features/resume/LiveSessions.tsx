@@ -38,22 +38,12 @@ export function LiveActions({ live, session }: { live: Live; session: SessionVie
   }
 
   if (step === 'stopping') return <span className="faint">Stopping…</span>;
-  if (step === 'asking') {
-    return (
-      <>
-        <Button look="link" onClick={confirm}>
-          {live.state === 'idle' || live.launch ? 'Yes, stop it' : 'Stop it mid-turn'}
-        </Button>
-        <Button look="link" onClick={() => setStep('offered')}>
-          Leave it
-        </Button>
-      </>
-    );
-  }
+  const isAsking = step === 'asking';
+  // One button asks and withdraws the question, so that the focus stays on it and a second press stops nothing.
   return (
     <>
-      {live.url && <RemoteLink url={live.url}>Remote Control</RemoteLink>}
-      {live.tmux && !live.isHere && (session || live.launch) && (
+      {step === 'offered' && live.url && <RemoteLink url={live.url}>Remote Control</RemoteLink>}
+      {step === 'offered' && live.tmux && !live.isHere && (session || live.launch) && (
         <ActionButton
           look="link"
           onAct={() => (live.launch ? attachTo(live.launch) : start(session, { way: 'terminal', attach: true }))}
@@ -61,8 +51,13 @@ export function LiveActions({ live, session }: { live: Live; session: SessionVie
           Attach
         </ActionButton>
       )}
-      <Button look="link" onClick={() => setStep('asking')}>
-        Stop…
+      {isAsking && (
+        <Button look="link" onClick={confirm}>
+          {live.state === 'idle' || live.launch ? 'Yes, stop it' : 'Stop it mid-turn'}
+        </Button>
+      )}
+      <Button look="link" onClick={() => setStep(isAsking ? 'offered' : 'asking')}>
+        {isAsking ? 'Leave it' : 'Stop…'}
       </Button>
     </>
   );

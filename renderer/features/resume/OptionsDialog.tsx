@@ -125,6 +125,7 @@ export function OptionsDialog({ session, ...initial }: DialogRequests['resumeOpt
           <div className="row to-baseline">
             <Field label="Folder">
               <input
+                autoFocus
                 className="field path"
                 required
                 value={form.cwd}
@@ -141,6 +142,7 @@ export function OptionsDialog({ session, ...initial }: DialogRequests['resumeOpt
         <div className="row">
           <Field label="Name">
             <input
+              autoFocus={session !== undefined}
               className="field"
               placeholder={session ? 'Unchanged' : 'Automatic'}
               maxLength={200}

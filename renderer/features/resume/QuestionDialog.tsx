@@ -14,7 +14,7 @@ const TITLES: Partial<Record<ObstacleKind, string>> = {
   resume_fault: 'Fix this session first?',
   newer_elsewhere: 'Bring the newer messages here first?',
   diverged_elsewhere: 'Keep both versions?',
-  folder_gone: 'Its folder is gone',
+  folder_gone: 'Project folder not found',
   no_conversation: 'Its messages are gone',
 };
 

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { SessionView } from '../../../shared/library';
 import type { Hit } from '../../../shared/search';
 import { useSessionList } from '../../data/library';
@@ -90,6 +90,13 @@ export function SessionList({
   const showsOrigin = useMemo(() => originsDiffer(sessions), [sessions]);
   const list = useRef<VirtualListHandle>(null);
   const openPosition = sessions.findIndex(({ id }) => id === openId);
+
+  const isRevealed = useSessionView((state) => state.revealedId === openId) && openPosition >= 0;
+  useEffect(() => {
+    if (!isRevealed || openId === undefined) return;
+    list.current?.scrollTo(openId);
+    useSessionView.setState({ revealedId: null });
+  }, [isRevealed, openId]);
 
   const [menu, setMenu] = useState<{ at: Point; session: SessionView; list: HTMLElement } | null>(null);
 

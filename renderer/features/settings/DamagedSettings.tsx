@@ -5,9 +5,11 @@ import { call } from '../../data/api';
 import { useSettings } from '../../data/library';
 import { markStale } from '../../data/queries';
 import { Button } from '../../ui/Button';
+import { Details } from '../../ui/Details';
 import { Dialog } from '../../ui/Dialog';
 import { dateAndTime } from '../../ui/dates';
 import { Notice, ProblemNotice } from '../../ui/Notice';
+import { wordsOf } from '../../ui/problem-words';
 import { showDone, showFailure } from '../../ui/toasts';
 
 function repair(from: SettingsSource): void {
@@ -25,16 +27,12 @@ function RepairDialog({ damage, onClose }: { damage: SettingsDamage; onClose(): 
       <div className="page-body">
         <p>
           {lastGood
-            ? `There is a good copy from ${dateAndTime(lastGood.savedAt)}, with ${plural(lastGood.exclusions, 'excluded project')}.`
+            ? `There is a good copy from ${dateAndTime(lastGood.savedAt)}, with ${lastGood.exclusions > 0 ? plural(lastGood.exclusions, 'excluded project') : 'no excluded projects'}.`
             : 'There is no good copy of your settings.'}{' '}
           The damaged file will be kept.
         </p>
         <Notice tone="warn">{FRESH_START_LOSES}</Notice>
-        <details>
-          <summary className="soft">Details</summary>
-          <p className="faint path">{problem.path}</p>
-          <p className="faint">{problem.detail}</p>
-        </details>
+        <Details lines={wordsOf(problem).details} />
       </div>
       <div className="dialog-foot row">
         <Button onClick={onClose}>Cancel</Button>

@@ -45,13 +45,18 @@ export function ProjectBar({ shares: all }: { shares: ProjectShare[] }): ReactNo
       </div>
       <div className="storage-bar" aria-hidden>
         {shares.map(({ key, name, bytes }, rank) => (
-          <span key={key} data-rank={rank} title={`${name}: ${formatBytes(bytes)}`} style={{ flexGrow: bytes }} />
+          <span
+            key={key}
+            data-shade={MOST_SHARES - rank}
+            title={`${name}: ${formatBytes(bytes)}`}
+            style={{ flexGrow: bytes }}
+          />
         ))}
       </div>
       <ul className="storage-legend" aria-label="Space by project">
         {shares.map(({ key, name, bytes }, rank) => (
           <li key={key}>
-            <span className="storage-swatch" data-rank={rank} />
+            <span className="storage-swatch" data-shade={MOST_SHARES - rank} />
             <span className="clip">{name}</span> <span className="faint">{formatBytes(bytes)}</span>
           </li>
         ))}

@@ -6,6 +6,8 @@ import { Button } from '../../ui/Button';
 import { shortDate } from '../../ui/dates';
 import type { Measure } from './measures';
 
+const SPAN_HEADINGS: Record<number, string> = { 1: 'By day', 7: 'By week' };
+
 const MAX_BARS = 120;
 const RANKS_SHOWN = 8;
 const RANKS_ADDED = 50;
@@ -65,7 +67,7 @@ export function DayChart({ days, measure, since }: DayChartProps): ReactNode {
   return (
     <section className="card chart">
       <div className="row">
-        <h2 className="grow">{span === 1 ? 'By day' : `By ${span} days`}</h2>
+        <h2 className="grow">{SPAN_HEADINGS[span] ?? `By ${span} days`}</h2>
         <span className="faint">{caption}</span>
       </div>
       <div

@@ -1,4 +1,4 @@
-import { AppError } from '../../../../shared/errors';
+import { AppError, describeFileFailure } from '../../../../shared/errors';
 
 export function errnoOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
@@ -44,7 +44,7 @@ export function fileError(error: unknown, doing: 'read' | 'write', path: string)
     'Check the disk, then try again.',
   ];
   const detail = error instanceof Error ? error.message : String(error);
-  const failure = new AppError('error', `Could not ${doing} ${path}: ${cause}.`, remedy, detail);
+  const failure = new AppError('error', describeFileFailure(doing, path, cause), remedy, detail);
   failure.cause = error;
   return failure.because(doing === 'read' ? 'unreadable' : 'unwritable', { path });
 }

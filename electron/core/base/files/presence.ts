@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { AppError } from '../../../../shared/errors';
+import { AppError, describeFileFailure } from '../../../../shared/errors';
 import { fileError, isMissing } from './errors';
 
 /** Nothing is deleted, copied across accounts or reported as done on `unknown`. */
@@ -10,7 +10,7 @@ export type Presence = 'present' | 'absent' | 'unknown';
 const MOUNT_POINT = /^\/(Volumes\/[^/]+|mnt(\/[^/]+)?|(run\/)?media\/[^/]+(\/[^/]+)?)$/;
 
 function diskAway(place: string, what: string): AppError {
-  return new AppError('error', `Could not read ${place}: ${what}.`, 'Connect its disk, then try again.').because(
+  return new AppError('error', describeFileFailure('read', place, what), 'Connect its disk, then try again.').because(
     'unreadable',
     { path: place },
   );

@@ -63,8 +63,13 @@ function findChanges({ places, location }: CreateJob, index: VaultIndex): Change
   const { found, problems } = scanPlaces(places);
   if (found.length === 0 && !previous) {
     if (problems[0]) throw AppError.from(problems[0]);
-    const remedy = 'Set CLAUDE_CONFIG_DIR or CLAUDE_SESSIONS_DATA_DIR, or add the folder in Settings.';
-    throw new AppError('not_found', 'There is nothing to back up.', remedy, `Looked in: ${places.searched.join(', ')}`);
+    const remedy = 'If Claude keeps your sessions somewhere unusual, add that folder in Settings.';
+    throw new AppError(
+      'not_found',
+      'There is nothing to back up.',
+      remedy,
+      `Looked in: ${places.searched.join(', ')}`,
+    ).because('nothing_to_back_up');
   }
   const files = found.map((file) => {
     const version = previousEntries.get(placeKey(file));

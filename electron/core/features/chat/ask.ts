@@ -66,7 +66,7 @@ async function runTurn(
     void claude.end();
   };
   const onClose = stopBecause(
-    new AppError('error', 'The turn was cancelled.', 'What Claude had written is in the conversation.'),
+    new AppError('error', 'The turn was cancelled.', 'What Claude had written is in the session.'),
   );
   const timedOut = hangError(`Claude did not finish within ${request.timeoutSeconds} s, and was stopped.`);
   const timer = setTimeout(stopBecause(timedOut), request.timeoutSeconds * 1000);

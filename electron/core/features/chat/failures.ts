@@ -12,7 +12,7 @@ function recognisedFailure(output: string): ObstacleError | null {
   return new ObstacleError(
     'account_switch',
     'Claude Code refused to continue: this session was begun under another account.',
-    'Allowing the switch sends the whole conversation to the account that it is signed in to now.',
+    'Allowing the switch will send the whole session to the account that it is signed in to now.',
     output,
   );
 }

@@ -21,7 +21,7 @@ const trails = new SessionPass(() => new FileTrail());
 const isAbsolute = (file: string): boolean => /^([a-z]:)?[\\/]/i.test(file);
 
 /** Joins by the rules of the system that `folder` comes from. */
-export const recordedPathIn = (folder: string | null, file: string): string =>
+const recordedPathIn = (folder: string | null, file: string): string =>
   (folder && !isAbsolute(file) && movedPath(`/${file.replaceAll('\\', '/')}`, [{ from: '/', to: folder }])) || file;
 
 function checkpointsOf(transcript: string, trail: FileTrail, changed: Set<string>): CheckpointEvent[] {

@@ -143,7 +143,7 @@ export class Starter {
       throw new ObstacleError(
         'import',
         `Claude Desktop will import this session into ${isGuess ? `the signed-in account, probably ${place}` : place}.`,
-        'Continuing it there sends the conversation to that organisation, and Desktop trusts its folder without asking.',
+        'Continuing it there will send the session to that organisation, and Desktop trusts its folder without asking.',
       );
     }
     const url = record

@@ -10,7 +10,7 @@ import { spilledFileOf } from './spilled';
 // The index, the search and Find all take a block's text from here, so that they agree on what it says.
 
 /** Only this much of a tool's side file is searched. */
-export const MAX_SPILLED_BYTES = 2 << 20;
+const MAX_SPILLED_BYTES = 2 << 20;
 
 /** Slices overlap by more than the longest query takes in UTF-8, so every match is whole in one of them. */
 const OVERLAP = 4000;

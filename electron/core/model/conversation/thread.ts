@@ -80,7 +80,7 @@ export async function resolveThread({ files, agent }: ThreadRequest): Promise<Th
   throw new AppError(
     'not_found',
     'This subagent’s messages are not on this computer.',
-    'Its report is still in the conversation.',
+    'Its report is still in the session.',
   );
 }
 

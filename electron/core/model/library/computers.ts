@@ -27,7 +27,7 @@ function nameByPlace(place = ''): string {
     const user = pattern.exec(place)?.[1];
     if (user) return `${user}’s ${system}`;
   }
-  return 'Another computer';
+  return 'Unnamed computer';
 }
 
 /** The computers that share a vault, as this one sees them. */

@@ -65,7 +65,7 @@ export function requireDesktopData(library: Library): void {
   throw new AppError(
     'not_found',
     'No Claude Desktop sessions folder was found.',
-    'Set CLAUDE_SESSIONS_DATA_DIR to the folder that holds claude-code-sessions, or add that folder in Settings.',
+    'Open the Code tab in Claude Desktop once. If it keeps its data somewhere unusual, add that folder in Settings.',
     `Looked in: ${library.searched.filter((dir) => !library.claudeCodeDirs.includes(dir)).join(', ')}`,
-  );
+  ).because('no_desktop_data');
 }

@@ -46,7 +46,9 @@ export function notesFor({ copy, verdict, exact, transfers, staged, transcript, 
   const brought = transfers.filter((transfer) => transfer.kind === 'bring');
   const replaces = brought.some(({ steps }) => steps.some(({ kind }) => kind === 'replace'));
   const warnings = [
-    ...brought.flatMap(({ unreadable }) => unreadable.map(({ message }) => `Some side files stay behind. ${message}`)),
+    ...brought.flatMap(({ unreadable }) =>
+      unreadable.map(({ message }) => `Some of its files will stay behind. ${message}`),
+    ),
     transcript === 'missing' && 'Its messages are missing: it will open empty',
     transfers.some(({ kind }) => kind === 'diverged') && 'Its messages differ there; both will be kept',
   ];
@@ -77,7 +79,7 @@ function seeEachOther(a: Profile, b: Profile): boolean {
 const HAZARDS: Record<string, { applies(migration: SessionMigration): boolean; text(destination: string): string }> = {
   other_organisation: {
     applies: ({ copy, destination }) => copy.profile.org !== destination.org,
-    text: (destination) => `Continuing a session sends its conversation to ${destination}.`,
+    text: (destination) => `Continuing a session will send its messages to ${destination}.`,
   },
   shared_worktree: {
     applies: ({ copy, verdict }) =>

@@ -10,6 +10,7 @@ import { clockTime, dateAndTime, dayHeading } from '../../../ui/dates';
 import { Failure, Loading } from '../../../ui/Empty';
 import { ComparisonList } from './ComparisonList';
 import { comparedFor, type DatedEntry, describeEntry, type Entry } from './entries';
+import { useRestoreOffer } from './restore-offer';
 import { isOffered, startsTicked } from './standings';
 
 function headingOf(entry: Entry): string {
@@ -70,6 +71,8 @@ export function Comparison({ entry, isHere, madeBy, remark }: ComparisonProps): 
     () => sessions && (isSearching ? matching(sessions, query) : sessions),
     [sessions, query, isSearching],
   );
+  const otherFiles = isSearching || entry.kind === 'loss' ? null : (comparison?.otherFiles ?? null);
+  useRestoreOffer(Boolean(otherFiles || shown?.some(isOffered)));
 
   function read(session: ComparedSession): void {
     openDialog('pastSession', {
@@ -84,7 +87,6 @@ export function Comparison({ entry, isHere, madeBy, remark }: ComparisonProps): 
   function body(): ReactNode {
     if (problem) return <Failure problem={problem} onRetry={refetch} />;
     if (!comparison || !shown) return <Loading>Comparing with this computer…</Loading>;
-    const otherFiles = isSearching || entry.kind === 'loss' ? null : comparison.otherFiles;
     return (
       <>
         {isSearching && shown.length === 0 && (

@@ -12,6 +12,7 @@ import { callQuery, useCall } from '../../../data/queries';
 import { Button } from '../../../ui/Button';
 import { dayHeading } from '../../../ui/dates';
 import { Empty, Failure, Loading } from '../../../ui/Empty';
+import { ProblemText } from '../../../ui/ProblemText';
 import { Select } from '../../../ui/Select';
 import { useBackupStatus } from '../store';
 import { useNow } from '../useNow';
@@ -82,7 +83,7 @@ function FirstBackup({ status: { running } }: { status: BackupStatus }): ReactNo
     <Empty icon={Archive} title={running?.task === 'backup' ? 'Making the first backup' : 'No backups yet'}>
       <p>
         Claude Code deletes terminal sessions after 30 days, and reinstalling Claude Desktop wipes its list. A backup
-        keeps your sessions, their side files, project memory and prompt history, and never your code or your sign-in.
+        keeps your sessions, their attachments, project memory and prompt history, and never your code or your sign-in.
       </p>
       <p>New computer? Choose the folder that has your backups, or import the file that you made on the old one.</p>
       <div className="row">
@@ -103,8 +104,7 @@ export function TimelineTab(): ReactNode {
   if (status?.problem) {
     return (
       <Empty icon={Unplug} title="Backups are unavailable">
-        <p role="alert">{status.problem.message}</p>
-        <p>{status.problem.remediation}</p>
+        <ProblemText problem={status.problem} />
       </Empty>
     );
   }

@@ -7,6 +7,7 @@ import { chooseArchive, chooseBackupFolder, openDialog } from '../../../data/dia
 import { markStale, useCall } from '../../../data/queries';
 import { Button, IconButton } from '../../../ui/Button';
 import { timeAgo, whenUsed } from '../../../ui/dates';
+import { Emblem } from '../../../ui/Emblem';
 import { Menu, MenuItem } from '../../../ui/Menu';
 import { Switch } from '../../../ui/Switch';
 import { encryptLabel, openEncryptDialog, UNLOCK } from '../encryption/fixes';
@@ -87,25 +88,29 @@ export function VerdictHead({ status, hasUnreadable, isMain }: VerdictHeadProps)
       : verdictOf({ status, protection, place, hasUnreadable, now });
   const { tone, sentence, aside, fix = 'back_up' } = verdict;
   const { running } = status;
-  const Icon = ICONS[tone];
+  // Damaged settings have their fix in a banner, and until then not even the folder is known.
+  const hasSettings = status.problem?.reason !== 'settings_unreadable';
   return (
     <header className="verdict row" data-tone={tone}>
-      <span className="verdict-mark">
-        <Icon />
-      </span>
+      <Emblem icon={ICONS[tone]} tone={tone} />
       <div className="grow">
         <h1 aria-live="polite">{sentence}</h1>
         {aside && <p className="soft">{aside}</p>}
-        <p className="soft clip" title={status.folder}>
-          {running ? progressWords(running) : sublineOf(status)}
-        </p>
+        {hasSettings && (
+          <p className="soft clip" title={status.folder}>
+            {running ? progressWords(running) : sublineOf(status)}
+          </p>
+        )}
       </div>
-      <Switch checked={status.automatic === true} onChange={setAutomatic}>
-        Automatic
-      </Switch>
+      {hasSettings && fix !== 'turn_on' && (
+        <Switch checked={status.automatic === true} onChange={setAutomatic}>
+          Automatic
+        </Switch>
+      )}
       {/* One button does both, so that the focus stays on it while a task starts and ends. */}
       <Button
         look={isMain && verdict.fix && !running ? 'primary' : 'plain'}
+        disabled={!hasSettings}
         onClick={running ? cancelTask : FIXES[fix].run}
       >
         {running ? 'Cancel' : FIXES[fix].label}

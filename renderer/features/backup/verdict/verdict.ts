@@ -95,6 +95,8 @@ function worstOf(facts: VerdictFacts): Verdict {
   const { status, protection, hasUnreadable } = facts;
   if (status.problem?.reason === 'vault_locked')
     return { tone: 'bad', sentence: 'Backups have stopped: they need their passphrase', fix: 'unlock' };
+  if (status.problem?.reason === 'settings_unreadable')
+    return { tone: 'bad', sentence: 'Backups have stopped: your settings cannot be read' };
   if (status.problem) {
     const why = status.problem.reason === 'vault_unreachable' ? 'cannot be reached' : 'cannot be used';
     return { tone: 'bad', sentence: `Backups have stopped: their folder ${why}`, fix: 'choose_folder' };

@@ -84,6 +84,7 @@ export function BudgetDialog({ onClose }: { onClose(): void }): ReactNode {
         <label className="row">
           Stop after spending, in US dollars
           <input
+            autoFocus
             className="field"
             type="number"
             min="0"
@@ -94,7 +95,8 @@ export function BudgetDialog({ onClose }: { onClose(): void }): ReactNode {
           />
         </label>
         <p className="faint">
-          It counts from when claude starts here, and is checked between requests, so the last one can go over.
+          It counts from when Claude Code starts in this app. It is checked between requests, so the last one can go
+          over.
         </p>
       </form>
       <div className="dialog-foot row">

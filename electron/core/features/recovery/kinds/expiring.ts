@@ -28,10 +28,8 @@ function offerToKeep(context: DiagnosisContext, file: TranscriptFile): Pick<Dete
   if (context.library.retention[file.claudeCodeDir]?.isManaged)
     return { mode: 'none', remedy: 'Back it up. Your organisation sets this period, so you cannot raise it.' };
   const isFromDesktop = isDesktopEntrypoint(context.summaryOf(file).entrypoint);
-  if (isFromDesktop || keepDays <= (context.library.retention[file.claudeCodeDir]?.terminal ?? 0)) {
-    const setting = isFromDesktop ? 'desktopSessionCleanupPeriodDays' : 'cleanupPeriodDays';
-    return { mode: 'none', remedy: `Back it up, or raise ${setting} in Claude Code’s settings.json.` };
-  }
+  if (isFromDesktop || keepDays <= (context.library.retention[file.claudeCodeDir]?.terminal ?? 0))
+    return { mode: 'none', remedy: 'Back it up, or raise the clean-up period in Claude Code’s own settings.' };
   return {
     mode: 'request',
     remedy: `Claude Code can be told to keep sessions for ${formatCount(keepDays)} days.`,

@@ -25,7 +25,7 @@ export function entryOf(source: TranscriptSource, { id, offset }: Link): JsonObj
   const [line] = readLines(source, offset);
   for (const piece of line ? piecesOf(source, line) : [])
     if (piece.kind === 'entry' && idOf(piece.entry.uuid) === id) return piece.entry;
-  throw new AppError('error', 'The conversation changed while it was being read.', 'Nothing was changed. Try again.');
+  throw new AppError('error', 'The session changed while it was being read.', 'Nothing was changed. Try again.');
 }
 
 function standIn(uuid: unknown, { uuid: parentUuid, cwd, sessionId, version, timestamp }: JsonObject): JsonObject {
