@@ -41,6 +41,7 @@ export const foldWords = (text: string): string => fold(text).replace(/ {2,}/g, 
  * that this returns must be given them in order.
  */
 function unfolder(text: string): (foldedOffset: number) => number {
+  if (!/[\u0080-\uffff]/.test(text)) return (foldedOffset) => foldedOffset;
   const characters = text.matchAll(/[\u0080-\u{10ffff}]/gu);
   let next = characters.next();
   let shift = 0;
@@ -60,19 +61,28 @@ function unfolder(text: string): (foldedOffset: number) => number {
 /** A space stands for any run of white space. One that leads the term stands for just one, which keeps this linear. */
 const patternOf = (term: string): string => term.replace(/[^\w \u0080-\uffff]/g, '\\$&').replace(/(?<!^) /g, '\\s+');
 
+const patternsByTerms = new WeakMap<string[], RegExp[]>();
+
+function patternsOfEach(terms: string[]): RegExp[] {
+  const each = patternsByTerms.get(terms) ?? terms.map((term) => new RegExp(patternOf(term), 'g'));
+  patternsByTerms.set(terms, each);
+  return each;
+}
+
 export type TextRange = [start: number, end: number];
 
 /** Where folded terms occur in a text, in order and without overlap. */
 export function findTerms(text: string, terms: string[], limitPerTerm = 50): TextRange[] {
   const haystack = fold(text);
-  const found = terms.flatMap((term) => {
+  const found: TextRange[] = [];
+  for (const pattern of patternsOfEach(terms)) {
     const unfold = unfolder(text);
-    const places: TextRange[] = [];
-    for (const { 0: match, index } of haystack.matchAll(new RegExp(patternOf(term), 'g'))) {
-      if (places.push([unfold(index), unfold(index + match.length)]) === limitPerTerm) break;
+    let left = limitPerTerm;
+    for (const { 0: match, index } of haystack.matchAll(pattern)) {
+      found.push([unfold(index), unfold(index + match.length)]);
+      if (--left === 0) break;
     }
-    return places;
-  });
+  }
   let reached = 0;
   return found
     .sort(([start, end], [otherStart, otherEnd]) => start - otherStart || otherEnd - end)

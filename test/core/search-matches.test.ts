@@ -194,3 +194,16 @@ test('a hit in a long output has the same text wherever in it, and whatever esca
     expect(Math.abs(at.spot.start - match.spot.start)).toBeLessThan(SLICE_LENGTH);
   }
 });
+
+test('a hit far into a reply is shown as the window draws it, in prose and in code', async () => {
+  const paragraphs = 'Some **bold** words go on for a while here.\n\n'.repeat(30);
+  const t = writer()
+    .prompt('Begin')
+    .reply(`${paragraphs}The **walrus** is in \`prose\`.\n\n${paragraphs}`)
+    .reply(`Look:\n\n\`\`\`\n${paragraphs}The **narwhal** is in code.\n\`\`\``);
+  const machine = new Machine();
+  save(machine, t);
+  const snippetOf = async (query) => (await searching(machine).hits(query))[0].snippet.text;
+  expect(await snippetOf('walrus')).toMatch(/^….* here\. The walrus is in prose\. Some bold words.*…$/);
+  expect(await snippetOf('narwhal')).toMatch(/^….*The \*\*narwhal\*\* is in code\.$/);
+});

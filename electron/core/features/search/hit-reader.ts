@@ -6,13 +6,13 @@ import { type Block, blocksOf } from '../../formats/transcripts/blocks';
 import { agentIdOf } from '../../formats/transcripts/files';
 import { type Line, rawLines, shortenedAfter, skimLine } from '../../formats/transcripts/lines';
 import type { FileSource } from '../../formats/transcripts/source';
-import { readingsOf, slicesOf } from '../../model/conversation/matches';
+import { isMarkdown, readingsOf, slicesOf } from '../../model/conversation/matches';
 import { inlineAgentId } from '../../model/conversation/thread';
 import { type Database, IDS_PER_FILE, type Statement } from '../../model/index/database';
 import type { CachedFile, KnownSession } from '../../model/index/lookup';
 import { touchKey, touchOf } from '../../model/index/touches';
 import { openFileSource } from '../../model/sources';
-import { snippetAt } from './snippet';
+import { paragraphsAroundMatch, snippetAt } from './snippet';
 
 type Match = { snippet: Snippet } & Pick<NonNullable<Hit['at']>, 'spot'>;
 
@@ -24,9 +24,12 @@ function matchIn(block: Block, transcripts: string[], wanted: string[], marked: 
   };
   for (const read of readingsOf(block)) {
     for (const { isSpilled, start, text } of slices()) {
-      const shown = read(text);
-      const at = firstMatch(shown, wanted);
-      if (at !== undefined) return { snippet: snippetAt(shown, at, marked), spot: { isSpilled, start, nth: 0 } };
+      const near = isMarkdown(block) ? paragraphsAroundMatch(text, wanted) : text;
+      for (const part of near.length < text.length ? [near, text] : [text]) {
+        const shown = read(part);
+        const at = firstMatch(shown, wanted);
+        if (at !== undefined) return { snippet: snippetAt(shown, at, marked), spot: { isSpilled, start, nth: 0 } };
+      }
     }
   }
   return null;
@@ -35,9 +38,16 @@ function matchIn(block: Block, transcripts: string[], wanted: string[], marked: 
 /** Room for a snippet, also where every character is written as an escape. */
 const BYTES_AFTER_MATCH = 2400;
 
-/** The line at `offset`. A shorter form of it comes first, since a tool's output can go on long after its match. */
-function* formsOfLine(source: FileSource, offset: number, wanted: string[]): Generator<Line> {
-  const [raw] = rawLines(source, offset);
+/** Where a message starts, and where the one after it does. */
+interface Place {
+  offset: number;
+  next: number | null;
+}
+
+/** A message's line. A shorter form of it comes first, since a tool's output can go on long after its match. */
+function* formsOfLine(source: FileSource, { offset, next }: Place, wanted: string[]): Generator<Line> {
+  // The next message can be in another file, and its offset then says nothing.
+  const [raw] = rawLines(source, offset, source.size, next !== null && next > offset ? next - offset : undefined);
   if (!raw) return;
   const shortened = wanted.length > 0 && shortenedAfter(raw, plainPatternOf(wanted), BYTES_AFTER_MATCH);
   if (shortened) yield skimLine(source, shortened);
@@ -48,13 +58,14 @@ function* formsOfLine(source: FileSource, offset: number, wanted: string[]): Gen
 export class HitReader {
   /** The sessions whose matches could not be read because the backup folder is away or locked. */
   readonly outOfReach = new Set<KnownSession>();
-  private readonly offsetOf: Statement;
+  private readonly placeOf: Statement;
 
   constructor(
     database: Database,
     private readonly files: Map<number, CachedFile>,
   ) {
-    this.offsetOf = database.prepare('SELECT offset FROM messages WHERE id = ?');
+    this.placeOf = database.prepare(`
+      SELECT offset, (SELECT offset FROM messages WHERE id > $id ORDER BY id LIMIT 1) AS next FROM messages WHERE id = $id`);
   }
 
   /** Null when the message does not hold any of `wanted`, or is no longer there. */
@@ -78,11 +89,11 @@ export class HitReader {
     match: (block: Block) => Match | null,
   ): Hit | null {
     const path = this.files.get(Math.floor(message / IDS_PER_FILE))?.path ?? '';
-    const offset: number | undefined = this.offsetOf.get(message)?.offset;
+    const place: Place | undefined = this.placeOf.get({ $id: BigInt(message) });
     let source: FileSource | undefined;
     try {
       source = openFileSource(path);
-      for (const line of offset === undefined ? [] : formsOfLine(source, offset, wanted)) {
+      for (const line of place ? formsOfLine(source, place, wanted) : []) {
         for (const [index, block] of blocksOf(line).entries()) {
           const found = match(block);
           if (!found) continue;

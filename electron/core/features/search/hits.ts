@@ -17,11 +17,14 @@ function nameHit({ session: { view }, terms: found }: Candidate, { terms }: Ques
 }
 
 /** The indexes of the terms that the index cannot vouch for, because it ignores their punctuation or their order. */
-export const unverifiedTerms = ({ terms }: Candidate, { postings }: Question): number[] =>
-  terms.flatMap(({ inName, prose, tools }, index) => {
+export function unverifiedTerms({ terms }: Candidate, { postings }: Question): number[] {
+  const indexes: number[] = [];
+  terms.forEach(({ inName, prose, tools }, index) => {
     const isSure = inName || prose.length > 0 || (tools.length > 0 && !postings[index]?.toolsNeedCheck);
-    return isSure ? [] : index;
+    if (!isSure) indexes.push(index);
   });
+  return indexes;
+}
 
 function firstOf(messages: number[], hitIn: (message: number) => Hit | null): Hit | null {
   for (const message of messages) {
@@ -44,16 +47,15 @@ const hasSeveralMessages = (candidate: Candidate): boolean =>
 
 export function hitInMessage(reader: HitReader, candidate: Candidate, question: Question, message: number): Hit | null {
   const { session, exact } = candidate;
-  const { terms, phrase, ending, postings } = question;
+  const { terms, asTyped, ending, postings } = question;
   if (terms.length === 0) return reader.callIn(session, message, ending ?? '');
+  const hit =
+    (asTyped && exact.includes(message) ? reader.hitIn(session, message, asTyped.wanted, asTyped.marked) : null) ??
+    reader.hitIn(session, message, terms, terms);
+  if (hit || !candidate.terms.some(({ tools }) => tools.includes(message))) return hit;
   // In tool text a phrase matches as words in a row, whatever lies between them.
   const words = terms.filter((_, index) => !postings[index]?.toolsNeedCheck).flatMap(wordsOf);
-  const isInTools = candidate.terms.some(({ tools }) => tools.includes(message));
-  return (
-    (phrase && exact.includes(message) ? reader.hitIn(session, message, [phrase], [phrase, ...terms]) : null) ??
-    reader.hitIn(session, message, terms, terms) ??
-    (isInTools ? reader.hitIn(session, message, words, words) : null)
-  );
+  return reader.hitIn(session, message, words, words);
 }
 
 /** Null when reading shows that the session does not match after all. */
@@ -78,5 +80,5 @@ export function bestHit(reader: HitReader | null, candidate: Candidate, question
   // The index vouches for this match, so the session is given without its text.
   if (!hit && reader.outOfReach.has(session))
     return { ...nameHit(candidate, question), name: undefined, file: touch?.use };
-  return hit && { ...hit, file: touch?.use, hasMore: hasSeveralMessages(candidate) };
+  return hit && Object.assign(hit, { file: touch?.use, hasMore: hasSeveralMessages(candidate) });
 }

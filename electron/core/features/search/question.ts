@@ -13,6 +13,8 @@ export interface Question {
   /** The words as they were typed, when there are several. */
   phrase: string | null;
   phrasePostings: Postings | null;
+  /** What a hit of the phrase must have, and what is marked in it. */
+  asTyped: { wanted: string[]; marked: string[] } | null;
   /** The end of the path of the file that is asked for. */
   ending: string | null;
   touches: Map<KnownSession, Touch> | null;
@@ -43,6 +45,7 @@ export function lookUp(
     postings,
     phrase,
     phrasePostings: phrase && reader ? reader.ofTypedWords(phrase, postings) : null,
+    asTyped: phrase ? { wanted: [phrase], marked: [phrase, ...terms] } : null,
     ending: file === undefined ? null : wantedEnding(file),
     touches,
     sessions,

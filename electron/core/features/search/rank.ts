@@ -72,13 +72,13 @@ const isPrompt = (id: number): boolean => id % 2 === 1;
 
 /** The messages in order of their kind, and what the best kind among them adds to the score. */
 function byKind(prose: number[], tools: number[]): { messages: number[]; closeness: number } {
+  if (prose.length === 0) return { messages: tools, closeness: tools.length > 0 ? 1.5 : 0 };
   const prompts = prose.filter(isPrompt);
   const messages = prompts.concat(
     prose.filter((id) => !isPrompt(id)),
     tools,
   );
-  if (prose.length > 0) return { messages, closeness: prompts.length > 0 ? 5 : 4 };
-  return { messages, closeness: tools.length > 0 ? 1.5 : 0 };
+  return { messages, closeness: prompts.length > 0 ? 5 : 4 };
 }
 
 function termScore({ inName, prose, tools }: TermMatches): number {
@@ -96,13 +96,16 @@ function bySession(ids: number[], files: Map<number, CachedFile>): Map<KnownSess
 
 /** The sessions that have every term somewhere, with where they have each. */
 function matchTerms({ sessions, files, terms, postings, nameCounts }: Question): Map<KnownSession, TermMatches[]> {
-  let remaining = new Map(sessions.map((session): [KnownSession, TermMatches[]] => [session, []]));
+  const remaining = new Map<KnownSession, TermMatches[]>();
+  for (const session of sessions) remaining.set(session, []);
   for (const [index, term] of terms.entries()) {
     const matches = new Map<KnownSession, TermMatches>();
     const matchesOf = (session: KnownSession, inName?: Hit['name']): TermMatches | undefined => {
-      if (remaining.has(session) && !matches.has(session))
-        matches.set(session, { inName, prose: [], written: [], tools: [] });
-      return matches.get(session);
+      const known = matches.get(session);
+      if (known || !remaining.has(session)) return known;
+      const found = { inName, prose: [], written: [], tools: [] };
+      matches.set(session, found);
+      return found;
     };
     const hasId = idMatcher(term);
     for (const session of remaining.keys()) {
@@ -112,7 +115,11 @@ function matchTerms({ sessions, files, terms, postings, nameCounts }: Question):
     }
     for (const kind of ['prose', 'written', 'tools'] as const)
       distribute(postings[index]?.[kind] ?? [], files, (session) => matchesOf(session)?.[kind]);
-    remaining = new Map([...matches].map(([session, found]) => [session, [...(remaining.get(session) ?? []), found]]));
+    remaining.forEach((ofEarlierTerms, session) => {
+      const found = matches.get(session);
+      if (found) ofEarlierTerms.push(found);
+      else remaining.delete(session);
+    });
   }
   return remaining;
 }
@@ -126,7 +133,8 @@ export function rank(question: Question): Candidate[] {
   const exactProse = bySession(phrasePostings?.prose ?? [], files);
   const exactTools = bySession(phrasePostings?.tools ?? [], files);
   const newest = sessions.reduce((latest, { view }) => Math.max(latest, view.lastActivity), 0);
-  const candidates = [...matchTerms(question)].map(([session, terms]): Candidate => {
+  const candidates: Candidate[] = [];
+  matchTerms(question).forEach((terms, session) => {
     const inEvery = (kind: 'prose' | 'tools'): number[] => intersection(terms.map((term) => term[kind]));
     const together = byKind(inEvery('prose'), inEvery('tools'));
     const exact = byKind(exactProse.get(session) ?? [], exactTools.get(session) ?? []);
@@ -137,7 +145,7 @@ export function rank(question: Question): Candidate[] {
       (exact.messages.length > 0 || isExactTitle ? WEIGHTS.exactWords + exact.closeness : together.closeness) +
       terms.reduce((sum, term) => sum + termScore(term) / terms.length, 0) +
       1 / (1 + (newest - session.view.lastActivity) / MONTH_MS);
-    return { session, terms, together: together.messages, exact: exact.messages, touch, score };
+    candidates.push({ session, terms, together: together.messages, exact: exact.messages, touch, score });
   });
   return candidates.sort((a, b) => b.score - a.score);
 }

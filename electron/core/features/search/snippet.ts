@@ -1,8 +1,19 @@
-import { findTerms } from '../../../../shared/fold';
+import { findTerms, plainPatternOf } from '../../../../shared/fold';
 import type { Snippet } from '../../../../shared/search';
 
 const CHARACTERS_BEFORE = 36;
 const SNIPPET_LENGTH = 200;
+
+/** The paragraphs that a snippet needs, since working out how a whole reply is shown is the larger part of a hit. */
+export function paragraphsAroundMatch(markdown: string, terms: string[]): string {
+  const at = terms.length > 0 ? markdown.search(plainPatternOf(terms)) : -1;
+  if (at < 0) return markdown;
+  const start = Math.max(0, markdown.lastIndexOf('\n\n', at - SNIPPET_LENGTH));
+  const end = markdown.indexOf('\n\n', at + SNIPPET_LENGTH * 2);
+  // A blank line after a fence may be in the middle of code.
+  const mayBeInCode = /```|~~~/.test(markdown.slice(0, start));
+  return markdown.slice(mayBeInCode ? 0 : start, end < 0 ? undefined : end);
+}
 
 /** A line's worth of text around `at`, with every term in it marked. */
 export function snippetAt(text: string, at: number, terms: string[]): Snippet {

@@ -47,7 +47,12 @@ function afterNewline(source: TranscriptSource, chunk: Buffer, from: number, ste
 }
 
 /** Lines from `start` up to `stop`, in bounded memory. Reads grow from small, so a glance at one line stays cheap. */
-export function* rawLines(source: TranscriptSource, start = 0, stop = source.size): Generator<RawLine> {
+export function* rawLines(
+  source: TranscriptSource,
+  start = 0,
+  stop = source.size,
+  firstRead = FIRST_CHUNK_BYTES,
+): Generator<RawLine> {
   let offset = start;
   let position = start;
   // A line that spans chunks is read again whole, rather than kept in pieces.
@@ -60,7 +65,11 @@ export function* rawLines(source: TranscriptSource, start = 0, stop = source.siz
       bytes: inChunk ?? (end - offset > MAX_LINE_BYTES ? null : source.read(offset, end - offset)),
     };
   };
-  for (let wanted = FIRST_CHUNK_BYTES; position < stop; wanted = Math.min(wanted * 4, MAX_CHUNK_BYTES)) {
+  for (
+    let wanted = Math.min(firstRead, MAX_CHUNK_BYTES);
+    position < stop;
+    wanted = Math.min(wanted * 4, MAX_CHUNK_BYTES)
+  ) {
     const chunk = source.read(position, Math.min(wanted, stop - position));
     if (chunk.length === 0) break;
     for (let at = afterNewline(source, chunk, 0, 1); at >= 0; at = afterNewline(source, chunk, at, 1)) {
@@ -141,7 +150,7 @@ export function skimLine(source: TranscriptSource, raw: RawLine): Line {
   return hasAllWeNeed ? { offset, end, entry, damage: null, isUnfinished: false } : parseLine(source, raw);
 }
 
-const WORTH_SHORTENING_BYTES = 8192;
+const WORTH_SHORTENING_BYTES = 4096;
 
 /** Where the JSON string that `from` is in ends, or -1. */
 function endOfString(text: string, from: number): number {

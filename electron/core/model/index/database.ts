@@ -51,6 +51,7 @@ PRAGMA user_version = 1;
 `;
 
 const BUSY_LIMIT_MS = 30_000;
+const READER_CACHE_KB = 8192;
 
 const hasSchema = (database: Database): boolean => database.prepare('PRAGMA user_version').get()?.user_version === 1;
 
@@ -84,7 +85,12 @@ export function openForWriting(dataDir: string): Database {
 /** Null until an indexer has made it. */
 export function openForReading(dataDir: string): Database | null {
   const file = cacheFileIn(dataDir);
-  return fs.existsSync(file) ? openAndSetUp(file, hasSchema) : null;
+  if (!fs.existsSync(file)) return null;
+  return openAndSetUp(file, (database) => {
+    // A phrase reads the pages of its words again, and so does the next key that is typed.
+    database.exec(`PRAGMA cache_size = -${READER_CACHE_KB}`);
+    return hasSchema(database);
+  });
 }
 
 export function inTransaction<T>(database: Database, work: () => T): T {
