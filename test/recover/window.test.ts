@@ -220,3 +220,14 @@ test('a session that only a backup has is restored before it is resumed', async 
   await click('Restore 1 session');
   await sees('I recall: CODEWORD_saved, CODEWORD_again.');
 });
+
+test('an entry that can only be set aside is not called recovered', async () => {
+  const machine = new Machine();
+  write(machine.file(WORK, 'torn'), '{"sess');
+  const { page, rail, click, sees } = await openApp(machine.signIn(WORK));
+  await rail(/^Recover/);
+  await click('Review…');
+  await sees('1 will be set aside');
+  await click('Set aside');
+  await expect.poll(() => page.getByRole('dialog').innerText()).toContain('What was damaged is set aside');
+});

@@ -71,6 +71,8 @@ test('the context menu resumes, renames and archives, one session at once and se
 
   await page.getByRole('listbox').press('ControlOrMeta+a');
   await choose('Session a', 'Archive');
+  await sees('2 will be archived');
+  await expectAccessible(page);
   await click('Archive 2 sessions');
   await sees('Archived 2 sessions');
   await click('Done');

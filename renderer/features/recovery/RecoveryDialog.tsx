@@ -40,11 +40,24 @@ function skipSections({ skipped }: RecoverPreview): SkipSection[] {
   });
 }
 
-const changesOnlyRetention = ({ findings }: RecoverPreview): boolean =>
-  findings.every(({ kind }) => kind === 'expiring');
+interface ActionWords {
+  verb: string;
+  actionFor(sessions: string): string;
+  /** Takes the place of the receipt's own sentence. */
+  summary?: string;
+}
+
+/** A change that brings no session back must not say that it does. */
+function actionWordsOf({ findings }: RecoverPreview): ActionWords {
+  if (findings.every(({ kind }) => kind === 'expiring'))
+    return { verb: 'changed', actionFor: () => 'Change the setting', summary: 'Claude Code now keeps its sessions longer' };
+  if (findings.every(({ kind, section }) => kind === 'damaged_record' && section === 'lost'))
+    return { verb: 'set aside', actionFor: () => 'Set aside', summary: 'What was damaged is set aside' };
+  return { verb: 'recovered', actionFor: (sessions) => `Recover ${sessions}` };
+}
 
 function Recovered({ result, preview }: { result: ApplyResult; preview: RecoverPreview }): ReactNode {
-  const summary = changesOnlyRetention(preview) ? 'Claude Code now keeps its sessions longer' : undefined;
+  const { summary } = actionWordsOf(preview);
   return (
     <Finished result={result} summary={summary} onClose={closeRecovery}>
       <NextStep preview={preview} />
@@ -86,8 +99,8 @@ function RecoveryReview({ title, request: initialRequest, initialTicks }: OpenRe
               review={preview}
               controls={flow}
               skips={skips}
-              verb={changesOnlyRetention(preview) ? 'changed' : 'recovered'}
-              actionFor={(what) => (changesOnlyRetention(preview) ? 'Change the setting' : `Recover ${what}`)}
+              verb={actionWordsOf(preview).verb}
+              actionFor={actionWordsOf(preview).actionFor}
               whileDesktopRuns={writesRecords(preview) ? restartAdvice : undefined}
             />
           </>
