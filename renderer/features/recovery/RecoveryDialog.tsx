@@ -50,7 +50,11 @@ interface ActionWords {
 /** A change that brings no session back must not say that it does. */
 function actionWordsOf({ findings }: RecoverPreview): ActionWords {
   if (findings.every(({ kind }) => kind === 'expiring'))
-    return { verb: 'changed', actionFor: () => 'Change the setting', summary: 'Claude Code now keeps its sessions longer' };
+    return {
+      verb: 'changed',
+      actionFor: () => 'Change the setting',
+      summary: 'Claude Code now keeps its sessions longer',
+    };
   if (findings.every(({ kind, section }) => kind === 'damaged_record' && section === 'lost'))
     return { verb: 'set aside', actionFor: () => 'Set aside', summary: 'What was damaged is set aside' };
   return { verb: 'recovered', actionFor: (sessions) => `Recover ${sessions}` };
