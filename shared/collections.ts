@@ -56,3 +56,12 @@ export const pickBy = <Value>(
   record: Record<string, Value>,
   keeps: (value: Value, key: string) => boolean,
 ): Record<string, Value> => Object.fromEntries(Object.entries(record).filter(([key, value]) => keeps(value, key)));
+
+/** Gives one and the same string for equal texts, so that the copies can be collected. */
+export function textPool(): (text: string) => string {
+  const known = new Map<string, string>();
+  return (text) => {
+    if (!known.has(text)) known.set(text, text);
+    return known.get(text) ?? text;
+  };
+}

@@ -20,8 +20,12 @@ export function parseObject(text: string): JsonObject | null {
 
 export const textOf = (value: unknown): string | null => (typeof value === 'string' && value !== '' ? value : null);
 
-export const textsOf = (value: unknown): string[] =>
-  Array.isArray(value) ? value.filter((item): item is string => textOf(item) !== null) : [];
+export function textsOf(value: unknown): string[] {
+  if (!Array.isArray(value)) return [];
+  const isText = (item: unknown): item is string => textOf(item) !== null;
+  // `filter` leaves room for 16 more items, which adds up over a large vault's short lists.
+  return value.every(isText) ? [...value] : value.filter(isText);
+}
 
 /** Compares plain data, many times faster than `isDeepStrictEqual`. */
 export function isSameJson(a: unknown, b: unknown): boolean {

@@ -127,7 +127,10 @@ export function entryFrom(value: unknown): ListedFile | null {
     healthy: healthy === true,
     chunks,
     about: isObject(about) ? aboutFrom(about) : undefined,
-    ...identity,
+    kind: identity.kind,
+    owner: identity.owner,
+    profile: identity.profile,
+    project: identity.project,
   };
 }
 

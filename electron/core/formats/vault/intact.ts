@@ -52,6 +52,13 @@ export class KnownHealth {
     return isUnread ? 'unread' : 'intact';
   }
 
+  /** For a version that its part lists. Reading the part has shown whether any chunk of such a version is absent. */
+  ofListed(file: StoredFile): 'intact' | 'unread' | 'damaged' {
+    const parts = partsHolding(file);
+    const isAllSound = this.damaged.size + this.unread.size === 0 && parts.every(({ absent }) => absent.length === 0);
+    return isAllSound && parts.length > 0 ? 'intact' : this.of(file);
+  }
+
   /** The files that the last check found wanting, but for those that have since arrived, or were replaced. */
   damagedFilesIn(parts: VaultPart[]): string[] {
     const isStillUsed = (name: string): boolean => {

@@ -93,7 +93,7 @@ function sessionOf(lookup: VersionLookup, records: RecordHistory[], unrecordedId
   const namedIds = [...unrecordedIds, ...bestRecords.flatMap(({ about }) => about?.transcriptIds ?? [])];
   const transcriptIds = unique([...namedIds.filter((id) => id !== currentId), currentId].filter(isPresent));
   const recordIds = unique(records.map(([latest]) => latest?.owner ?? '')).sort();
-  const ids = [...recordIds, ...transcriptIds];
+  const ids = recordIds.concat(transcriptIds);
   const [id = ''] = ids;
 
   const transcripts = new Map<string, FileVersion[]>();

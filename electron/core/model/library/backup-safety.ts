@@ -72,12 +72,12 @@ export class BackupSafety {
     if (isTimeToYield()) await yieldToEventLoop();
     if (isStoredPath(file)) {
       const version = storedVersionAt(file);
-      return version ? this.ofVersion(version) : this.unheld();
+      return version ? SAFETY_BY_HEALTH[this.health.of(version)] : this.unheld();
     }
     let safety = this.unheld();
     try {
       for await (const version of this.holders.of(file)) {
-        safety = this.ofVersion(version);
+        safety = this.ofHolder(version);
         if (safety === 'safe') return safety;
       }
     } catch {
@@ -88,11 +88,11 @@ export class BackupSafety {
 
   private isPlainlySafe(file: string): boolean {
     const version = this.holders.ofUntouched(file);
-    return version !== undefined && this.ofVersion(version) === 'safe';
+    return version !== undefined && this.ofHolder(version) === 'safe';
   }
 
-  private ofVersion(version: FileVersion): Safety {
-    return SAFETY_BY_HEALTH[this.health.of(version)];
+  private ofHolder(version: FileVersion): Safety {
+    return SAFETY_BY_HEALTH[this.health.ofListed(version)];
   }
 
   private unheld(): Safety {

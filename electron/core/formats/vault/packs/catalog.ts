@@ -1,3 +1,4 @@
+import { textPool } from '../../../../../shared/collections';
 import { isObject, type JsonObject, numberOf, parseObject, textsOf, timeOf } from '../../../../../shared/json';
 import { type Pausable, runBlocking } from '../../../base/event-loop';
 import {
@@ -122,6 +123,18 @@ function* linesOf(bytes: Buffer): Generator<JsonObject> {
   }
 }
 
+/** Thousands of lines name the same few folders, and JSON gives each line a copy of its own. */
+function shareTexts(entry: ListedFile | null, share: (text: string) => string): ListedFile | null {
+  if (!entry) return null;
+  entry.origin = share(entry.origin);
+  entry.place = share(entry.place);
+  entry.profile = share(entry.profile);
+  entry.project = share(entry.project);
+  if (entry.about?.cwd) entry.about.cwd = share(entry.about.cwd);
+  if (entry.about?.project) entry.about.project = share(entry.about.project);
+  return entry;
+}
+
 export function* parseCatalog(bytes: Buffer): Pausable<ParsedCatalog> {
   const lines = linesOf(bytes);
   const { version, replaces, retired, erased }: JsonObject = lines.next().value ?? {};
@@ -137,12 +150,13 @@ export function* parseCatalog(bytes: Buffer): Pausable<ParsedCatalog> {
     if (item) items.push(item);
     else catalog.isNewer = true;
   }
+  const share = textPool();
   let chunksBefore: unknown[] = [];
   for (const { file, shared, backup, note, pack } of lines) {
     if (isObject(file) && Array.isArray(file.chunks)) {
       chunksBefore = shared ? [...chunksBefore.slice(0, numberOf(shared)), ...file.chunks] : file.chunks;
       file.chunks = chunksBefore;
-      add(catalog.files, entryFrom(file));
+      add(catalog.files, shareTexts(entryFrom(file), share));
     } else if (backup) add(catalog.backups, backupFrom(backup));
     else if (note) add(catalog.notes, noteFrom(note));
     else add(catalog.packs, packFrom(pack));
