@@ -2,16 +2,16 @@ import path from 'node:path';
 import { listFolder, readChunks } from '../../base/files/read';
 import type { TranscriptFile } from './files';
 
-const SLUG_KEY = Buffer.from('slug":"');
+/** The end of `slug":"`. A search stops at every byte like its first, and `g` is far rarer than `s`. */
+const KEY_END = Buffer.from('g":"');
 const MAX_PLANS = 50;
 
 export const plansDirOf = (claudeCodeDir: string): string => path.join(claudeCodeDir, 'plans');
 
 /** Adds the slugs that these bytes of a transcript name. A slug is repeated on every line, so a cut one is no loss. */
 export function collectPlanSlugs(bytes: Buffer, slugs: Set<string>): void {
-  for (let at = bytes.indexOf(SLUG_KEY); at >= 0 && slugs.size < MAX_PLANS; at = bytes.indexOf(SLUG_KEY, at)) {
-    at += SLUG_KEY.length;
-    const slug = /^([\w-]+)"/.exec(bytes.toString('latin1', at, at + 200))?.[1];
+  for (let at = bytes.indexOf(KEY_END); at >= 0 && slugs.size < MAX_PLANS; at = bytes.indexOf(KEY_END, at + 1)) {
+    const slug = /^slug":"([\w-]+)"/.exec(bytes.toString('latin1', at - 'slu'.length, at + 200))?.[1];
     if (slug) slugs.add(slug);
   }
 }
