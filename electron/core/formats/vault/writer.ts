@@ -21,7 +21,8 @@ import { compress } from './packs/seal';
 import { type CatalogCopies, checkCatalogCopies, presentFiles, writeCatalog } from './packs/write-catalog';
 import { type BlockPlace, fileOfPlace, placeName, placesIn, placesInPack, type VaultPart } from './part';
 
-const FAST_QUALITY = 1;
+/** Against quality 1, a first backup takes a sixth less time and 6% more room. */
+const FAST_QUALITY = 0;
 
 type Contents = Pick<Catalog, 'backups' | 'files' | 'notes' | 'packs' | 'erased'>;
 
