@@ -32,7 +32,7 @@ export async function checkVault(index: VaultIndex, now: number, task: Task): Pr
     unread: [...unread.keys()],
   });
   const isDamaged = (version: FileVersion): boolean => versions.has(version);
-  const { sessions, otherVersions: rest } = groupBySession(index.versions);
+  const { sessions, otherVersions: rest } = groupBySession(versions.size > 0 ? index.versions : []);
   return {
     backups: index.backups.length,
     bytes: checkedBytes,

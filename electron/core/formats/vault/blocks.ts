@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import { toProblem } from '../../../../shared/errors';
 import { fileError, isMissing } from '../../base/files/errors';
-import { openRegularFile, readBytes } from '../../base/files/read';
+import { type FetchBlock, fetchBlock, fetchBlockSync } from './block-files';
 import type { Fault } from './condition';
 import { keyNamed } from './encryption/keyring';
 import { sha256, sha256InBackground, sizeOfChunks } from './format';
@@ -20,33 +19,8 @@ const DAMAGED: Fault = { kind: 'damaged' };
 const faultAfter = (error: unknown, { file }: BlockPlace): Fault =>
   isMissing(error) ? { kind: 'missing' } : { kind: 'unreadable', problem: toProblem(fileError(error, 'read', file)) };
 
-function storedBytesSync({ file, range }: BlockPlace): Buffer {
-  if (!range) return readBytes(file);
-  const [offset, size] = range;
-  const { fd } = openRegularFile(file);
-  try {
-    const bytes = Buffer.allocUnsafe(size);
-    return bytes.subarray(0, fs.readSync(fd, bytes, 0, size, offset));
-  } finally {
-    fs.closeSync(fd);
-  }
-}
-
-async function storedBytes({ file, range }: BlockPlace): Promise<Buffer> {
-  // Without this flag, a pipe in the file's place would hold a thread for ever.
-  const handle = await fs.promises.open(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));
-  try {
-    if (!range) return await handle.readFile();
-    const [offset, size] = range;
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(size), 0, size, offset);
-    return buffer.subarray(0, bytesRead);
-  } finally {
-    await handle.close();
-  }
-}
-
-async function compressedBytes(vault: VaultLocation, place: BlockPlace): Promise<Buffer | null> {
-  const stored = await storedBytes(place);
+async function compressedBytes(vault: VaultLocation, place: BlockPlace, fetch: FetchBlock): Promise<Buffer | null> {
+  const stored = await fetch(place);
   return place.range ? unsealInBackground(stored, keyNamed(vault, place.keyId)) : stored;
 }
 
@@ -68,9 +42,13 @@ async function openCompressed(place: BlockPlace, compressed: Buffer | null): Pro
 }
 
 /** A block's compressed bytes, checked against its seal. That is enough to tell rot, at a tenth of the cost. */
-export async function readCompressed(vault: VaultLocation, place: BlockPlace): Promise<Read<Buffer>> {
+export async function readCompressed(
+  vault: VaultLocation,
+  place: BlockPlace,
+  fetch: FetchBlock = fetchBlock,
+): Promise<Read<Buffer>> {
   try {
-    const content = await compressedBytes(vault, place);
+    const content = await compressedBytes(vault, place, fetch);
     // A version 1 file has no seal, so only its content can vouch for it.
     const isSound = content && (place.range || (await openCompressed(place, content)).kind === 'intact');
     return isSound ? { kind: 'intact', content } : DAMAGED;
@@ -80,9 +58,13 @@ export async function readCompressed(vault: VaultLocation, place: BlockPlace): P
 }
 
 /** Every chunk is checked against its hash. */
-export async function readBlock(vault: VaultLocation, place: BlockPlace): Promise<Read<OpenBlock>> {
+export async function readBlock(
+  vault: VaultLocation,
+  place: BlockPlace,
+  fetch: FetchBlock = fetchBlock,
+): Promise<Read<OpenBlock>> {
   try {
-    return await openCompressed(place, await compressedBytes(vault, place));
+    return await openCompressed(place, await compressedBytes(vault, place, fetch));
   } catch (error) {
     return faultAfter(error, place);
   }
@@ -90,7 +72,7 @@ export async function readBlock(vault: VaultLocation, place: BlockPlace): Promis
 
 export function readBlockSync(vault: VaultLocation, place: BlockPlace): Read<OpenBlock> {
   try {
-    const stored = storedBytesSync(place);
+    const stored = fetchBlockSync(place);
     const compressed = place.range ? unseal(stored, keyNamed(vault, place.keyId)) : stored;
     const chunks = chunksIn(place, compressed && decompressSync(compressed, sizeOfChunks(place.chunks)));
     const isSound = chunks?.every(([hash, bytes]) => sha256(bytes) === hash);

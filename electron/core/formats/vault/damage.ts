@@ -1,9 +1,10 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { sumOf, unique } from '../../../../shared/collections';
+import { groupBy, sumOf, unique } from '../../../../shared/collections';
 import type { Problem } from '../../../../shared/errors';
 import { listedWhole } from '../../base/files/read';
 import type { Task } from '../../base/vault-jobs/task';
+import { type FetchBlock, withBlocksOf } from './block-files';
 import { readBlock, readCompressed } from './blocks';
 import type { Condition, Fault } from './condition';
 import { keyFilesOf, readKeyFiles } from './encryption/key-files';
@@ -44,16 +45,21 @@ export async function checkBlocks(
 ): Promise<Map<BlockPlace, Fault>> {
   const faults = new Map<BlockPlace, Fault>();
   task.begin(sumOf(places, ({ chunks }) => sizeOfChunks(chunks)));
-  const limit = pLimit(READS_AT_ONCE);
+  const [files, reads] = [pLimit(READS_AT_ONCE), pLimit(READS_AT_ONCE)];
+  let isStopped = false;
+  async function check(place: BlockPlace, fetch: FetchBlock): Promise<void> {
+    if (isStopped) return;
+    const block = await (decodes(place) ? readBlock : readCompressed)(vault, place, fetch);
+    if (block.kind !== 'intact') faults.set(place, block);
+    task.advance(sizeOfChunks(place.chunks));
+  }
   try {
-    await limit.map(places, async (place) => {
-      const block = await (decodes(place) ? readBlock : readCompressed)(vault, place);
-      if (block.kind !== 'intact') faults.set(place, block);
-      task.advance(sizeOfChunks(place.chunks));
-    });
+    await files.map([...groupBy(places, ({ file }) => file)], ([file, blocks]) =>
+      withBlocksOf(file, (fetch) => reads.map(blocks, (place) => check(place, fetch))),
+    );
   } finally {
-    // After a cancel, the blocks that still wait must not be read.
-    limit.clearQueue();
+    // After a cancel, the blocks that still wait must not be read, and their files must still be closed.
+    isStopped = true;
   }
   return faults;
 }
