@@ -99,6 +99,18 @@ test('a mid-turn message with no reply after it is sent behind the next prompt, 
   }
 });
 
+test.each([[[]], [[{ kind: 'behindTornLine', at: 3 }]]])(
+  'a turn that goes on from a lost message that a compaction kept still follows the summary (%j)',
+  async (more) => {
+    const { cwd, save, sentFor } = await machineWithClaude();
+    const turns = ['plain', 'compact_keeping', 'rewind'].map((kind) => ({ kind, seconds: 60, endsInNotice: true }));
+    const id = randomUUID();
+    const { text } = brokenChain({ turns, damages: [{ kind: 'removed', at: 2 }, ...more] }, { sessionId: id, cwd });
+    save(id, text + (await repairOf(sourceOf(text))).lines);
+    expect(stepsOf(wordsIn(JSON.stringify(await sentFor(id))))).toEqual([0, 5, 6]);
+  },
+);
+
 test('the branch that a fix gives up can become a session of its own, and each resumes as itself', async () => {
   const { machine, cwd, save, sentFor } = await machineWithClaude();
   const id = randomUUID();

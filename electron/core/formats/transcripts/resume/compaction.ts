@@ -40,6 +40,23 @@ function carryOver(links: Links, boundary: Link, anchor: number, carried: Link[]
   return new Map([...kept.values()].sort(byOrder).map((link) => [link.id, link]));
 }
 
+/** What goes on from a preserved message that is lost stays behind the summary, where that message stood. */
+function bridgeLost(links: Links, boundary: Link, preserved: Preserved): Links {
+  const placeOfLost = new Map<number | null, number>();
+  let before = preserved.anchor;
+  for (const id of 'ids' in preserved ? preserved.ids : [preserved.tail]) {
+    if (links.has(id)) before = id;
+    else placeOfLost.set(id, before);
+  }
+  if (placeOfLost.size === 0) return links;
+  const bridged = new Map(links);
+  for (const link of links.values()) {
+    const parent = link.order > boundary.order ? placeOfLost.get(link.parent) : undefined;
+    if (parent !== undefined) bridged.set(link.id, { ...link, parent });
+  }
+  return bridged;
+}
+
 /**
  * The links that are left after the last compaction. When one of the preserved messages is missing, the CLI carries
  * over none of them, while a person expects the rest.
@@ -57,7 +74,8 @@ export function compacted(links: Links, fileSize: number, seenBy: 'cli' | 'perso
   }
   const listed = preservedIn(links, boundary.preserved);
   const carried = listed.filter((link) => link !== undefined);
-  if (carried.length === 0 || (carried.length < listed.length && seenBy === 'cli'))
-    return { links, hasCarriedOver: false };
-  return { links: carryOver(links, boundary, boundary.preserved.anchor, carried), hasCarriedOver: true };
+  if (carried.length < listed.length && seenBy === 'cli') return { links, hasCarriedOver: false };
+  const bridged = bridgeLost(links, boundary, boundary.preserved);
+  if (carried.length === 0) return { links: bridged, hasCarriedOver: false };
+  return { links: carryOver(bridged, boundary, boundary.preserved.anchor, carried), hasCarriedOver: true };
 }
