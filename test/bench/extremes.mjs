@@ -53,7 +53,8 @@ export async function benchHugeFile(report) {
     await Promise.all([indexed(server), server.call('conversation.find', { session, text: 'zebrafish' })]);
     await server.call('search.run', { query: 'the' });
     await merged(server);
-    report.atMost('Backend memory: index, read, find, search', peakMegabytes(server), 'MB', 400);
+    await server.call('recover.diagnose');
+    report.atMost('Backend memory: index, read, find, search, diagnose', peakMegabytes(server), 'MB', 400);
     // The list, the index, the page and the outline each read the line, and SQLite some pages of its own.
     report.atMost('Read per appended 4 KB line', (await bytesPerAppend(server, file, session)) / 1000, 'KB', 100);
   });

@@ -17,6 +17,8 @@ import { touchKey, touchOf } from './touches';
 
 /** Opening a file costs about as much as a few kilobytes in it. */
 const FILE_COST_BYTES = 8192;
+/** The graph of a larger file would take too much memory beside the index's own, so its verdict is reached later. */
+const MAX_GRAPHED_BYTES = 256 << 20;
 
 /** How far a file has been indexed. */
 export interface FileProgress {
@@ -108,13 +110,14 @@ function addLine(extract: Extract, source: TranscriptSource, top: string, line: 
 /** The graph of the file that the last batch ended in, kept until the next batch goes on with it. */
 let unfinished: { path: string; graph: ResumeGraph } | undefined;
 
-/** Null after an append, whose verdict is left to whoever asks for it, and for what is never resumed. */
+/** Null for what is never resumed, and after an append or for a huge file, whose verdict is left to whoever asks. */
 async function graphFor(
   source: TranscriptSource,
   path: string,
   resumed: FileProgress | null,
 ): Promise<ResumeGraph | null> {
   if (isAgentFile(path) || isStoredPath(path) || (resumed && !resumed.isFirstReading)) return null;
+  if (source.size > MAX_GRAPHED_BYTES) return null;
   if (!resumed) return new ResumeGraph();
   const { offset } = resumed.bookmark;
   const kept = unfinished?.path === path && unfinished.graph.size === offset ? unfinished.graph : undefined;

@@ -3,13 +3,13 @@ import { compacted } from './compaction';
 import type { ResumeGraph } from './graph';
 import {
   byOrder,
-  type Children,
-  childrenIn,
+  childrenAmong,
   isSpoken,
   type Link,
   type Links,
   lineageOf,
   parentIn,
+  pointsForwards,
   withDescendants,
 } from './link';
 import { withSiblings } from './sending';
@@ -28,7 +28,7 @@ export interface Expected {
 }
 
 interface Relinked {
-  links: Map<number, Link>;
+  links: Links;
   /** The lines whose parent is our own choice. */
   guessed: Set<number>;
 }
@@ -36,8 +36,19 @@ interface Relinked {
 const startsHistory = (graph: ResumeGraph, link: Link, parent: Link | undefined): boolean =>
   link.role === 'boundary' || (link.isSummary && !parent) || graph.freshStarts.has(link.id);
 
+/** Whether a line that has lost its parent can be hung on this one. */
+const canBeFollowed = (link: Link): boolean =>
+  !link.isSidechain && (isSpoken(link) || link.isMessage || link.role === 'boundary');
+
 /** The wrong link of a circle is that of its earliest line, since it points forwards. */
-function breakCircles({ links, guessed }: Relinked, messageBefore: Map<number, number | null>): void {
+function withoutCircles({ links: circling, guessed }: Relinked): Relinked {
+  const links = new Map(circling);
+  const messageBefore = new Map<number, number | null>();
+  let latest: number | null = null;
+  for (const link of links.values()) {
+    if (!link.isSidechain) messageBefore.set(link.id, latest);
+    if (canBeFollowed(link)) latest = link.id;
+  }
   const settled = new Set<number>();
   for (const id of links.keys()) {
     const trail = new Map<number, Link>();
@@ -53,6 +64,7 @@ function breakCircles({ links, guessed }: Relinked, messageBefore: Map<number, n
     }
     for (const walked of trail.keys()) settled.add(walked);
   }
+  return { links, guessed };
 }
 
 /**
@@ -60,18 +72,15 @@ function breakCircles({ links, guessed }: Relinked, messageBefore: Map<number, n
  * the first of them, since hanging each on the line above would revive rewound turns.
  */
 function relink(graph: ResumeGraph, written: Links): Relinked {
-  const relinked: Relinked = { links: new Map(), guessed: new Set() };
-  const messageBefore = new Map<number, number | null>();
+  const guessed = new Set<number>();
   const placeOfMissing = new Map<number | null, number | null>();
+  // A sound file needs no copy, which for a long one is most of the cost.
+  let changed: Map<number, Link> | undefined;
   let latest: number | null = null;
   let mayHaveCircle = false;
   for (const link of written.values()) {
-    if (link.isSidechain) {
-      relinked.links.set(link.id, link);
-      mayHaveCircle = true;
-      continue;
-    }
-    messageBefore.set(link.id, latest);
+    mayHaveCircle ||= pointsForwards(written, link);
+    if (link.isSidechain) continue;
     const named = parentIn(written, link);
     let { parent } = link;
     if (startsHistory(graph, link, named)) parent = null;
@@ -81,29 +90,24 @@ function relink(graph: ResumeGraph, written: Links): Relinked {
       if (parent !== null && place === undefined && (latest !== null || link.startsTurn))
         placeOfMissing.set(parent, latest);
       parent = place === undefined ? latest : place;
-      if (parent !== null) relinked.guessed.add(link.id);
+      if (parent !== null) guessed.add(link.id);
     }
-    mayHaveCircle ||= parent !== null && !relinked.links.has(parent);
-    relinked.links.set(link.id, parent === link.parent ? link : { ...link, parent });
-    if (isSpoken(link) || link.isMessage || link.role === 'boundary') latest = link.id;
+    if (parent !== link.parent) changed = (changed ?? new Map(written)).set(link.id, { ...link, parent });
+    if (canBeFollowed(link)) latest = link.id;
   }
-  if (mayHaveCircle) breakCircles(relinked, messageBefore);
-  return relinked;
+  const relinked = { links: changed ?? written, guessed };
+  return mayHaveCircle ? withoutCircles(relinked) : relinked;
 }
 
 /** The newest message, or whatever was said after it that is no message itself, such as a command. */
-function newestIn(links: Links, children: Children): Link | undefined {
+function newestIn(links: Links): Link | undefined {
   const newest = [...links.values()].findLast(({ isMessage }) => isMessage);
-  return newest && (withDescendants(children, newest).findLast(isSpoken) ?? newest);
+  return newest && (withDescendants(links, newest).findLast(isSpoken) ?? newest);
 }
 
 /** The messages that leave the path without a prompt. Nobody rewound these, because a rewind cuts before a prompt. */
-function straysOf(
-  graph: ResumeGraph,
-  { links, guessed }: Relinked,
-  children: Children,
-  path: Link[],
-): { link: Link; leavesAt: number }[] {
+function straysOf(graph: ResumeGraph, { links, guessed }: Relinked, path: Link[]): { link: Link; leavesAt: number }[] {
+  if (path.length === links.size) return [];
   const namedBy = ({ id }: Link): number | null => graph.links.get(id)?.parent ?? null;
   const lostOnPath = new Set(path.filter(({ id }) => guessed.has(id)).map(namedBy));
   // After a finished reply, the lost line before this one was most likely the prompt of a turn that was rewound.
@@ -113,7 +117,9 @@ function straysOf(
     const isSameStep = link.results.length > 0 || link.reply === parent?.reply;
     return !isSameStep && parent?.role === 'assistant' && parent.calls.length === 0;
   };
-  const reached = new Map(path.map((link, index) => [link, index]));
+  const reached = new Map<Link, number>();
+  for (const link of path) reached.set(link, reached.size);
+  const children = childrenAmong([...links.values()].filter((link) => !reached.has(link)));
   for (const [link, leavesAt] of reached)
     for (const child of children.get(link.id) ?? []) {
       const isSetAside = child.startsTurn || child.isSummary || child.isSidechain || followsLostPrompt(child);
@@ -150,13 +156,12 @@ export function expectedOf(graph: ResumeGraph): Expected {
   const relinked = relink(graph, compacted(graph.links, graph.size, 'person').links);
   const { links, guessed } = relinked;
   if (graph.rewoundTo?.id === null) return { links, chain: [], history: [], endsInRewind: true, doubt: null };
-  const children = childrenIn(links);
   const rewoundTo = graph.rewoundTo ? links.get(graph.rewoundTo.id) : undefined;
-  const path = [...lineageOf(links, rewoundTo ?? newestIn(links, children))].reverse();
-  const known = new Set(withSiblings(links, path));
-  const strays = straysOf(graph, relinked, children, path).filter(
-    ({ link }) => !known.has(link) && link.order < (rewoundTo?.order ?? Infinity),
-  );
+  const path = [...lineageOf(links, rewoundTo ?? newestIn(links))].reverse();
+  const history = withSiblings(links, path);
+  const beside = straysOf(graph, relinked, path);
+  const known = new Set(beside.length > 0 ? history : []);
+  const strays = beside.filter(({ link }) => !known.has(link) && link.order < (rewoundTo?.order ?? Infinity));
   // The CLI's own slips leave the path at a notice. Where somebody speaks instead, that may have been a choice.
   const isCutShort = strays.some(({ leavesAt }) => {
     const next = path[leavesAt + 1];
@@ -170,7 +175,7 @@ export function expectedOf(graph: ResumeGraph): Expected {
   return {
     links,
     chain,
-    history: strays.length > 0 ? withSiblings(links, chain) : [...known],
+    history: strays.length > 0 ? withSiblings(links, chain) : history,
     endsInRewind: rewoundTo !== undefined,
     doubt: hasFreshStart(graph, relinked, path) ? 'fresh_start' : cutShort,
   };

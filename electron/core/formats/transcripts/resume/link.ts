@@ -107,6 +107,9 @@ export function linkOf(entry: JsonObject, blocks: Block[], offset: number, isSal
 export const parentIn = (links: Links, { parent }: Link): Link | undefined =>
   parent === null ? undefined : links.get(parent);
 
+/** Its parent was not written before it, which is how every circle starts. */
+export const pointsForwards = (links: Links, link: Link): boolean => (parentIn(links, link)?.order ?? -1) >= link.order;
+
 /** A link and its ancestors, the nearest first. It ends at a missing parent, and before it would go round. */
 export function* lineageOf(links: Links, start: Link | undefined): Generator<Link> {
   const seen = new Set<Link>();
@@ -121,12 +124,15 @@ export function nearest(links: Links, start: Link | undefined, isWanted: (link: 
   return undefined;
 }
 
-export type Children = ReadonlyMap<number | null, Link[]>;
-
-export const childrenIn = (links: Links): Children => groupBy(links.values(), ({ parent }) => parent);
+export const childrenAmong = (links: Iterable<Link>): ReadonlyMap<number | null, Link[]> =>
+  groupBy(links, ({ parent }) => parent);
 
 /** A link and all below it in the main conversation, level by level. */
-export function withDescendants(children: Children, top: Link): Link[] {
+export function withDescendants(links: Links, top: Link): Link[] {
+  // This is asked about one of the last lines, and a long file's earlier ones can be below it only by pointing forwards.
+  const all = [...links.values()];
+  const firstBelow = all.find((link) => link.order < top.order && pointsForwards(links, link)) ?? top;
+  const children = childrenAmong(all.filter(({ order }) => order >= firstBelow.order));
   const found = new Set([top]);
   for (const link of found) for (const child of children.get(link.id) ?? []) if (!child.isSidechain) found.add(child);
   return [...found];

@@ -1,7 +1,7 @@
 import { maxBy } from '../../../../../shared/collections';
 import { compacted } from './compaction';
 import type { ResumeGraph } from './graph';
-import { childrenIn, isSpoken, type Link, type Links, nearest, parentIn, withDescendants } from './link';
+import { isSpoken, type Link, type Links, nearest, parentIn, withDescendants } from './link';
 import { withSiblings } from './sending';
 
 // How Claude Code 2.1.358 walks a transcript. A differential test holds these rules against the real program.
@@ -16,8 +16,11 @@ export interface Loaded {
   history: Link[];
 }
 
+const isReadable = ({ isSalvaged, role }: Link): boolean => !isSalvaged && role !== 'progress' && role !== 'unknown';
+
 /** A `progress` line hands its children on to its own parent, provided that it was written before them. */
 function readableLinks({ links }: ResumeGraph): Links {
+  if ([...links.values()].every(isReadable)) return links;
   const readable = new Map<number, Link>();
   const parentOfProgress = new Map<number | null, { parent: number | null; offset: number }>();
   const parentOf = ({ parent, offset }: Link): number | null => {
@@ -28,7 +31,7 @@ function readableLinks({ links }: ResumeGraph): Links {
     if (link.role === 'progress' && !link.isSalvaged)
       parentOfProgress.set(link.id, { parent: parentOf(link), offset: link.offset });
   for (const link of links.values()) {
-    if (link.isSalvaged || link.role === 'progress' || link.role === 'unknown') continue;
+    if (!isReadable(link)) continue;
     const parent = parentOf(link);
     readable.set(link.id, parent === link.parent ? link : { ...link, parent });
   }
@@ -48,7 +51,7 @@ function branchEnds(links: Links): Link[] {
 /** The last line can be an old one that was written again, so the CLI looks for a later time among its descendants. */
 function latestFrom(links: Links, last: Link | undefined): Link | undefined {
   if (!last) return undefined;
-  return maxBy(withDescendants(childrenIn(links), last), ({ time }) => time ?? 0);
+  return maxBy(withDescendants(links, last), ({ time }) => time ?? 0);
 }
 
 function leafOf(graph: ResumeGraph, links: Links, hasCarriedOver: boolean): Link | undefined {
@@ -101,7 +104,10 @@ function chainTo(links: Links, leaf: Link | undefined): Link[] {
 
 /** A circle can put a result ahead of its call. The CLI then finds it as it finds one beside the chain. */
 function withoutEarlyResults(chain: Link[]): Link[] {
-  const placeOfCall = new Map(chain.flatMap(({ calls }, index) => calls.map((call) => [call, index])));
+  const placeOfCall = new Map<number, number>();
+  chain.forEach(({ calls }, index) => {
+    for (const call of calls) placeOfCall.set(call, index);
+  });
   return chain.filter(({ results }, index) => !results.some((call) => (placeOfCall.get(call) ?? -1) > index));
 }
 

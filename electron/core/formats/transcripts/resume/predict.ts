@@ -58,9 +58,13 @@ export function predictResume(graph: ResumeGraph): Prediction {
   const loaded = loadedFrom(graph);
   const expected = expectedOf(graph);
   const sent = sentOf(loaded.history);
-  const forgotten = unpredictable
-    ? []
-    : missingFrom(sent, sentOf(expected.history)).filter(({ isMessage }) => isMessage);
+  const loadsAsExpected =
+    loaded.history.length === expected.history.length &&
+    loaded.history.every(({ id }, index) => id === expected.history[index]?.id);
+  const forgotten =
+    unpredictable || loadsAsExpected
+      ? []
+      : missingFrom(sent, sentOf(expected.history)).filter(({ isMessage }) => isMessage);
   const refused = unpredictable ? [] : refusedAmong(sent);
   const outcome = { loaded, expected, sent, forgotten, refused };
   const losses = unique(graph.zeroRuns.map((run) => lossOf(graph, run)).filter(isPresent));
