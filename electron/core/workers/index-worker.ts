@@ -18,7 +18,7 @@ const indexer = new Indexer(dataDir, {
 });
 
 const calls: IndexCalls = {
-  plan: (files) => indexer.plan(files),
+  plan: (listing) => indexer.plan(listing),
   retryVault: () => indexer.retryVault(),
   step: () => indexer.step(),
   merge: () => indexer.merge(),

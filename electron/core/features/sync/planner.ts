@@ -73,7 +73,10 @@ export async function planRule(
 ): Promise<RulePlan> {
   const { library } = context;
   const { sources, destination } = endsOf(library, rule);
+  // The guards index every record at once, which in a large library is a long step by itself.
+  await yieldToEventLoop();
   const guards = new SyncGuards(context, rule, destination);
+  await yieldToEventLoop();
   const skipped: RuleSkip[] = [];
   const candidates: Copy[] = [];
   for (const copy of copiesIn(sources).sort(newestFirst)) {

@@ -1,9 +1,8 @@
-import type { FileRef } from '../../base/files/read';
 import type { Containment } from '../../formats/transcripts/compare-ids';
 import type { LineBatch, RepointRequest } from '../../formats/transcripts/repoint';
 import type { Repair } from '../../formats/transcripts/resume/repair';
 import type { extractBatch } from './extract';
-import type { IndexStep } from './indexer';
+import type { IndexStep, Listing } from './indexer';
 import type { FileSummary, FileToSummarise, ReadDepth } from './summaries';
 import type { PromptsTrace, Trace } from './traces';
 import type { StampedVerdict } from './verdicts';
@@ -13,7 +12,7 @@ import type { StampedVerdict } from './verdicts';
 export type ExtractCalls = { extractBatch: typeof extractBatch };
 
 export type IndexCalls = {
-  plan(files: FileRef[]): Promise<void>;
+  plan(listing: Listing): Promise<boolean>;
   retryVault(input: null): void;
   step(input: null): Promise<IndexStep>;
   merge(input: null): Promise<boolean>;

@@ -46,19 +46,28 @@ export interface IndexStep {
   summarised: string[];
 }
 
+/** What the library lists, the newest first. A large one changes every second, so only the difference is sent again. */
+export interface Listing {
+  files: FileRef[];
+  /** Null when `files` is everything. Otherwise they are those that are new or changed since the last listing. */
+  gone: string[] | null;
+}
+
 /** Brings the cache up to date in short batches, so that it can be stopped, and can share the work with another process. */
 export class Indexer {
   private writer: CacheWriter | undefined;
   /** The stamp of each file in the cache, by path. */
   private stamps = new Map<string, string | null>();
   /** The stamps of the top files at the last plan. Subagents are looked for only under those that have changed. */
-  private planned = new Map<string, string>();
+  private readonly planned = new Map<string, string>();
   private jobs = new Map<string, Job>();
   private reading: Promise<JobResult[]> | undefined;
   /** Files that the cache has and the library no longer lists. */
   private unlisted: string[] = [];
   /** The listed files of which something could not be read in the vault. */
   private readonly unreadInVault = new Set<string>();
+  /** Those of them that the next plan takes up again, although they have not changed. */
+  private toRetry: string[] = [];
   private hasPlanned = false;
   private needsTitleLinks = false;
   private batchBytes = FIRST_BATCH_BYTES;
@@ -68,13 +77,17 @@ export class Indexer {
     private readonly extractor: Extractor,
   ) {}
 
-  /** `files` is everything in the project folders, the newest first. */
-  async plan(files: FileRef[]): Promise<void> {
+  /** False when it is given a difference and has no earlier listing, as after a restart of its thread. */
+  async plan({ files, gone }: Listing): Promise<boolean> {
+    if (!this.hasPlanned && gone) return false;
     if (!this.hasPlanned) this.stamps = await this.inLockedTransaction((writer) => writer.stamps());
-    this.hasPlanned = true;
+    const listed = new Set(files.map(({ path }) => path));
+    const lost = new Set(gone ?? [...this.planned.keys()].filter((path) => !listed.has(path)));
+    const changed = files.flatMap(({ path, stamp }) => (this.planned.get(path) === stamp ? [] : path));
+    const retried = this.toRetry.filter((path) => this.planned.has(path) && !lost.has(path));
     const fresh = new Map<string, Job>();
     const seen = new Set<string>();
-    for (const { path: top } of files.filter(({ path, stamp }) => this.planned.get(path) !== stamp)) {
+    for (const top of [...changed, ...retried]) {
       for (const path of [top, ...subagentFilesOf(top)]) {
         const stats = sourceStatsOf(path);
         seen.add(path);
@@ -83,24 +96,27 @@ export class Indexer {
       }
       await yieldToEventLoop();
     }
-    const listed = new Map(files.map(({ path, stamp }) => [path, stamp]));
-    const hasLostSome = this.planned.size === 0 || [...this.planned.keys()].some((path) => !listed.has(path));
+    const hasLostSome = this.planned.size === 0 || lost.size > 0;
+    for (const path of lost) this.planned.delete(path);
+    for (const { path, stamp } of files) this.planned.set(path, stamp);
+    this.toRetry = [];
+    this.hasPlanned = true;
     if (hasLostSome) {
       // A backed-up subagent is on no disk, and stays for as long as its session is read from the vault.
-      const stored = new Set([...listed.keys()].filter(isStoredPath).map(storedRootOf));
+      const stored = new Set([...this.planned.keys()].filter(isStoredPath).map(storedRootOf));
       const isKept = (path: string): boolean =>
-        listed.has(path) || seen.has(path) || (isStoredPath(path) && stored.has(storedRootOf(path)));
+        this.planned.has(path) || seen.has(path) || (isStoredPath(path) && stored.has(storedRootOf(path)));
       this.unlisted = [...this.stamps.keys()].filter((path) => !isKept(path));
     }
-    this.planned = listed;
     // What has just changed goes ahead of the jobs that were waiting.
     const waiting = [...this.jobs].filter(([path]) => !fresh.has(path));
     this.jobs = new Map([...fresh, ...waiting]);
+    return true;
   }
 
   /** Has the next plan take them up again, since a stored file keeps its stamp when its drive comes back. */
   retryVault(): void {
-    for (const path of this.unreadInVault) if (this.planned.has(path)) this.planned.set(path, '');
+    this.toRetry = [...this.toRetry, ...this.unreadInVault];
     this.unreadInVault.clear();
   }
 

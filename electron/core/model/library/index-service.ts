@@ -2,7 +2,9 @@ import { setTimeout } from 'node:timers/promises';
 import { AppError, toProblem } from '../../../../shared/errors';
 import type { IndexState } from '../../../../shared/search';
 import { yieldToEventLoop } from '../../base/event-loop';
+import type { FileRef } from '../../base/files/read';
 import type { EmitEvent } from '../../base/handlers';
+import type { TranscriptFile } from '../../formats/transcripts/files';
 import { isStoredPath } from '../../formats/vault/stored-source';
 import type { VaultIndex } from '../../formats/vault/vault-index';
 import type { Workers } from '../index/workers';
@@ -16,6 +18,13 @@ const REST_MS = 150;
 /** Planning costs more the larger the library, so a large one rests longer: a second at 20,000 transcripts. */
 const REST_MS_PER_TRANSCRIPT = 0.05;
 
+/** The newest first, and the vault's files last, since its folder may be slow. */
+function inIndexingOrder(files: TranscriptFile[]): TranscriptFile[] {
+  const newestFirst = files.toSorted((a, b) => b.mtime - a.mtime);
+  const isStored = ({ path }: FileRef): boolean => isStoredPath(path);
+  return [...newestFirst.filter((file) => !isStored(file)), ...newestFirst.filter(isStored)];
+}
+
 /** Drives the indexing worker from the main thread, one batch at a time. */
 export class IndexService {
   state: IndexState = { state: 'building', fraction: 0 };
@@ -23,6 +32,8 @@ export class IndexService {
   private isStale = true;
   private isClosed = false;
   private plannedVault: VaultIndex | undefined;
+  /** By path, as the worker was last told. */
+  private sentStamps: Map<string, string> | undefined;
 
   constructor(
     private readonly store: LibraryStore,
@@ -105,18 +116,26 @@ export class IndexService {
     await this.catalogue.complete();
     const library = await this.store.current();
     await yieldToEventLoop();
-    const newestFirst = allTranscriptFiles(library).sort((a, b) => b.mtime - a.mtime);
-    // The vault's files go last, since its folder may be slow.
-    const isStored = ({ path }: { path: string }): boolean => isStoredPath(path);
-    const files = [...newestFirst.filter((file) => !isStored(file)), ...newestFirst.filter(isStored)];
+    const [transcripts, remains] = [allTranscriptFiles(library), filesIn(this.catalogue.remains)];
+    const stamps = new Map<string, string>();
+    for (const { path, stamp } of [...transcripts, ...remains]) stamps.set(path, stamp);
     await yieldToEventLoop();
     const vault = library.vault().index;
     if (vault !== this.plannedVault && !vault.problem) await this.workers.index('retryVault', null);
     this.plannedVault = vault;
-    await this.workers.index(
-      'plan',
-      [...files, ...filesIn(this.catalogue.remains)].map(({ path, stamp }) => ({ path, stamp })),
-    );
+    const send = (known: Map<string, string> | undefined): Promise<boolean> => {
+      const isNew = ({ path, stamp }: FileRef): boolean => known?.get(path) !== stamp;
+      const files = [...inIndexingOrder(transcripts.filter(isNew)), ...remains.filter(isNew)];
+      return this.workers.index('plan', {
+        files: files.map(({ path, stamp }) => ({ path, stamp })),
+        gone: known ? [...known.keys()].filter((path) => !stamps.has(path)) : null,
+      });
+    };
+    const known = this.sentStamps;
+    // After a failure half-way, everything is sent again.
+    this.sentStamps = undefined;
+    if (!(await send(known))) await send(undefined);
+    this.sentStamps = stamps;
   }
 
   private report(state: IndexState): void {
